@@ -1,0 +1,12 @@
+# embed_files(<output> <glob>) writes `{"name", R"(content)"},` for each file, to be included in an array.
+function(embed_files output glob)
+  file(GLOB files CONFIGURE_DEPENDS ${glob})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(entries "")
+  foreach(file ${files})
+    file(READ ${file} content)
+    get_filename_component(name ${file} NAME)
+    string(APPEND entries "{\"${name}\", R\"embedded(${content})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@entries@" @ONLY)
+endfunction()

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "util/names.hpp"
+
+namespace tomeglot {
+
+/// What a numbered tag in a unit's text stands for. Tag N is `codes[N - 1]`.
+struct Code {
+  enum class Meaning {
+    // Pairs.
+    emphasis,
+    strong,
+    link,
+    span,
+    // Single marks.
+    note_mark,
+    object,   ///< an image, a line break, an anchor
+    literal,  ///< the book's own text, which would be taken for markup if a model saw it
+  };
+
+  Meaning meaning;
+  std::string opening;  ///< the file's bytes; for a literal, the text itself
+  std::string closing;
+  bool is_target = false;  ///< links may lead here, so it must be written even with nothing inside
+};
+
+enum class UnitRole { paragraph, heading, label };
+constexpr Names<UnitRole, 3> k_unit_roles{{"paragraph", "heading", "label"}};
+
+/// What is translated as one piece: a paragraph, a heading, a line of verse, an entry of the contents.
+struct Unit {
+  std::string text;  ///< one line of tagged text: see tags.hpp
+  std::vector<Code> codes;
+  UnitRole role = UnitRole::paragraph;
+  int chapter = 0;      ///< counted from 1
+  std::string place;    ///< "text/chapter-1.xhtml:12"
+  std::string skipped;  ///< why it is left as it is; empty if it is to be translated
+};
+
+struct Book {
+  std::string language;               ///< as the file declares it, if it does
+  std::vector<std::string> chapters;  ///< their titles, which may be empty
+  std::vector<Unit> units;            ///< in reading order
+
+  /// Puts a unit in the last chapter, and decides whether it has anything to translate.
+  void add(Unit unit);
+
+  /// Whether the last chapter has more than headings, so that a further heading would start a new one.
+  bool chapter_has_prose() const;
+};
+
+/// One entry for each unit. A unit without one keeps its source.
+using Translations = std::vector<std::optional<std::string>>;
+
+}  // namespace tomeglot

@@ -1,0 +1,141 @@
+#include "book/tags.hpp"
+
+#include <fmt/core.h>
+
+#include "book/reserved.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// The tag with which `text` starts.
+std::optional<Piece> read_tag(std::string_view text) {
+  constexpr size_t k_longest_tag = 12;
+  const size_t end = text.substr(0, k_longest_tag).find('>');
+  if (end == std::string_view::npos) {
+    return std::nullopt;
+  }
+  std::string_view name = text.substr(1, end - 1);
+  Tag::Shape shape = Tag::Shape::opening;
+  if (name.starts_with('/')) {
+    shape = Tag::Shape::closing;
+    name.remove_prefix(1);
+  } else if (name.ends_with('/')) {
+    shape = Tag::Shape::single;
+    name.remove_suffix(1);
+  }
+  if (name.size() < 2 || name[0] < 'a' || name[0] > 'z' || !is_ascii_digit(name[1])) {
+    return std::nullopt;
+  }
+  const auto number = parse_number<int>(name.substr(1));
+  return number ? std::optional(Piece{text.substr(0, end + 1), Tag{shape, name[0], *number}}) : std::nullopt;
+}
+
+}  // namespace
+
+std::string Tag::spelling() const {
+  return fmt::format("<{}{}{}{}>", shape == Shape::closing ? "/" : "", letter, number,
+                     shape == Shape::single ? "/" : "");
+}
+
+Tag tag_for(Code::Meaning meaning, int number) {
+  switch (meaning) {
+    case Code::Meaning::emphasis:
+      return {Tag::Shape::opening, 'i', number};
+    case Code::Meaning::strong:
+      return {Tag::Shape::opening, 'b', number};
+    case Code::Meaning::link:
+      return {Tag::Shape::opening, k_link_letter, number};
+    case Code::Meaning::span:
+      return {Tag::Shape::opening, k_span_letter, number};
+    default:
+      return {Tag::Shape::single, k_single_letter, number};
+  }
+}
+
+std::vector<Piece> split_tags(std::string_view tagged) {
+  std::vector<Piece> pieces;
+  size_t start = 0;
+  for (size_t at = tagged.find('<'); at != std::string_view::npos; at = tagged.find('<', at + 1)) {
+    if (const auto piece = read_tag(tagged.substr(at))) {
+      if (at > start) {
+        pieces.push_back({tagged.substr(start, at - start)});
+      }
+      pieces.push_back(*piece);
+      start = at + piece->text.size();
+    }
+  }
+  if (start < tagged.size()) {
+    pieces.push_back({tagged.substr(start)});
+  }
+  return pieces;
+}
+
+std::string plain_text(std::string_view tagged) {
+  return text_with_literals(tagged, {});
+}
+
+size_t plain_length(std::string_view tagged) {
+  size_t length = 0;
+  for (const Piece& piece : split_tags(tagged)) {
+    length += piece.tag ? 0 : count_characters(piece.text);
+  }
+  return length;
+}
+
+std::string text_with_literals(std::string_view tagged, const std::vector<Code>& codes) {
+  std::string text;
+  for (const Piece& piece : split_tags(tagged)) {
+    if (!piece.tag) {
+      text += piece.text;
+    } else if (const size_t index = piece.tag->number - 1;
+               index < codes.size() && codes[index].meaning == Code::Meaning::literal) {
+      text += codes[index].opening;
+    }
+  }
+  return text;
+}
+
+void UnitBuilder::add_single(Code code) {
+  flush();
+  add_code(std::move(code));
+}
+
+void UnitBuilder::open(Code code) {
+  flush();
+  m_open.push_back(add_code(std::move(code)));
+}
+
+void UnitBuilder::close() {
+  flush();
+  m_unit.text += m_open.back().closing().spelling();
+  m_open.pop_back();
+}
+
+Unit UnitBuilder::finish() {
+  flush();
+  m_unit.text = tidy_line(m_unit.text);
+  return std::move(m_unit);
+}
+
+Tag UnitBuilder::add_code(Code code) {
+  const Tag tag = tag_for(code.meaning, static_cast<int>(m_unit.codes.size()) + 1);
+  m_unit.codes.push_back(std::move(code));
+  m_unit.text += tag.spelling();
+  return tag;
+}
+
+void UnitBuilder::flush() {
+  const std::string line = collapse_spaces(m_pending);
+  m_pending.clear();
+  std::string_view rest = line;
+  while (const auto reserved = find_reserved(rest)) {
+    m_unit.text += rest.substr(0, reserved->at);
+    add_code({Code::Meaning::literal, std::string(rest.substr(reserved->at, reserved->size))});
+    rest.remove_prefix(reserved->at + reserved->size);
+  }
+  m_unit.text += rest;
+}
+
+}  // namespace tomeglot

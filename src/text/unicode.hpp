@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// All text in the program is UTF-8. A "character" is a code point.
+namespace tomeglot {
+
+/// Decodes the character at `at` and moves past it. A damaged one gives U+FFFD.
+char32_t next_character(std::string_view text, size_t& at);
+
+std::u32string to_utf32(std::string_view text);
+size_t count_characters(std::string_view text);
+
+/// The offset of the first byte that is not UTF-8.
+std::optional<size_t> find_invalid_utf8(std::string_view text);
+
+bool is_letter(char32_t character);
+bool is_space(char32_t character);
+bool has_letters(std::string_view text);
+bool is_blank(std::string_view text);
+bool starts_with_capital(std::string_view text);
+
+/// Whether it belongs to a script in which a space need not end a word: Chinese, Japanese, Korean, Thai.
+bool is_unspaced(char32_t character);
+
+std::string fold_case(std::string_view text);
+
+/// Runs of letters with their accents. The views point into `text`.
+std::vector<std::string_view> split_words(std::string_view text);
+
+/// One line that is safe in XML and on a terminal: runs of ASCII white space become one space, and control
+/// characters go. No-break spaces stay. The ends are not trimmed.
+std::string collapse_spaces(std::string_view text);
+
+/// The same, trimmed.
+std::string tidy_line(std::string_view text);
+
+/// At most `limit` characters from one end, cut between words where there are any, with "…" at the cut.
+std::string keep_start(std::string_view text, size_t limit);
+std::string keep_end(std::string_view text, size_t limit);
+
+/// Cuts a line to fit so many terminal columns.
+std::string_view fit_columns(std::string_view line, size_t columns);
+
+}  // namespace tomeglot

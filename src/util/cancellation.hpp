@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "util/error.hpp"
+
+namespace tomeglot {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+/// From now on the first Ctrl-C, SIGTERM or SIGHUP cancels all work, and a second one ends the process.
+void cancel_on_signals();
+
+/// The signal that asked us to stop, or 0.
+int received_signal();
+
+/// Unwinds a command after such a signal.
+class Interrupted : public Error {
+ public:
+  Interrupted() : Error("interrupted") {}
+};
+
+/// Tells the threads of one task to stop. A signal cancels every task.
+class Cancellation {
+ public:
+  void cancel() { m_cancelled = true; }
+  bool cancelled() const { return m_cancelled || received_signal() != 0; }
+
+  /// Returns false if it was cut short.
+  bool sleep_for(Seconds duration) const;
+
+ private:
+  std::atomic<bool> m_cancelled = false;
+};
+
+}  // namespace tomeglot

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <string>
+#include <system_error>
+
+namespace tomeglot {
+
+/// Owns a file descriptor, which child processes do not inherit.
+class Descriptor {
+ public:
+  Descriptor(const std::filesystem::path& path, int flags) : m_number(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (is_open()) {
+      ::close(m_number);
+    }
+  }
+
+  bool is_open() const { return m_number >= 0; }
+  int number() const { return m_number; }
+
+ private:
+  int m_number;
+};
+
+inline std::string last_system_error() {
+  return std::generic_category().message(errno);
+}
+
+}  // namespace tomeglot
