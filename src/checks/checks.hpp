@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "text/language.hpp"
+
+namespace tomeglot {
+
+/// A flaw in a translation, for a model to mend or a person to look at.
+struct Finding {
+  std::string kind;
+  std::string message;
+
+  bool operator==(const Finding&) const = default;
+};
+
+/// One paragraph and its translation, both without tags.
+struct Sample {
+  std::string source;
+  std::string translation;
+  const LanguagePair& languages;
+  std::optional<double> length_ratio;  ///< the one to expect, if it is known
+
+  /// The translation's length against the expected one: 1 is just right. Nothing if there is no telling.
+  std::optional<double> relative_length() const;
+};
+
+/// Proves that this is no translation, which calls for another try.
+std::optional<Finding> find_defect(const Sample& sample);
+
+/// Merely suspects. A doubt leads to a correction or stays as a finding, and never costs a translation.
+std::vector<Finding> find_doubts(const Sample& sample);
+
+/// Whether `find_doubts` makes findings of this kind.
+bool is_doubt(const Finding& finding);
+
+}  // namespace tomeglot

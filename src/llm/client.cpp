@@ -1,0 +1,107 @@
+#include "llm/client.hpp"
+
+#include "llm/reply_stream.hpp"
+#include "llm/server_errors.hpp"
+
+namespace tomeglot {
+namespace {
+
+class Client : public Model {
+ public:
+  Client(Connection connection, std::unique_ptr<Dialect> dialect)
+      : m_connection(std::move(connection)), m_dialect(std::move(dialect)) {}
+
+  std::string name() const override {
+    return m_dialect->model().empty() ? "unnamed model" : printable(m_dialect->model(), "");
+  }
+
+  size_t context_tokens() const override { return m_dialect->context(); }
+
+  std::optional<size_t> count_tokens(std::string_view text, const Cancellation& cancellation) const override {
+    return m_dialect->count_tokens(m_connection, text, cancellation);
+  }
+
+  ChatResult chat(const ChatRequest& request, const Cancellation& cancellation) override {
+    ChatResult result = send(request, cancellation);
+    while (!result.answer && result.answer.error().kind == Failure::Kind::rejected &&
+           m_dialect->adapt_to(result.answer.error().message)) {
+      result = send(request, cancellation);
+    }
+    return result;
+  }
+
+ private:
+  ChatResult send(const ChatRequest& request, const Cancellation& cancellation) const {
+    const Endpoint& endpoint = m_connection.endpoint();
+    Json body = m_dialect->chat_body(request);
+    if (!request.manner.extra_body.empty()) {
+      body.merge_patch(parse_json(request.manner.extra_body));
+    }
+    ReplyStream stream(*m_dialect, request, endpoint.key);
+    const auto response = send_http({.url = endpoint.url + m_dialect->chat_path(),
+                                     .key = endpoint.key,
+                                     .body = to_text(body),
+                                     .headers = {"X-Tomeglot-Stage: " + request.stage},
+                                     .on_data = [&](std::string_view bytes) { return stream.feed(bytes); },
+                                     .keep_waiting = [&] { return !cancellation.cancelled() && stream.is_alive(); }});
+    if (!response) {
+      return stream.finish(response.error());
+    }
+    return stream.finish(response->status == 200 ? std::nullopt
+                                                 : std::optional(classify_error(*response, endpoint.key)));
+  }
+
+  Connection m_connection;
+  std::unique_ptr<Dialect> m_dialect;
+};
+
+}  // namespace
+
+Attempt<std::unique_ptr<Model>> connect_to(const Endpoint& endpoint, const Cancellation& cancellation) {
+  const Connection connection(endpoint);
+  for (const auto& [name, probe] :
+       {std::pair{DialectName::llama, &probe_llama}, std::pair{DialectName::ollama, &probe_ollama},
+        std::pair{DialectName::openai, &probe_openai}}) {
+    if (endpoint.dialect != name && endpoint.dialect != DialectName::automatic) {
+      continue;
+    }
+    Probe dialect = probe(connection, cancellation);
+    if (dialect && *dialect) {
+      return std::make_unique<Client>(connection, std::move(*dialect));
+    }
+    // Gateways deny the paths that they do not know, whatever the key. The last probe will tell.
+    const bool may_be_gateway = endpoint.dialect != name && name != DialectName::openai;
+    if (!dialect && !(may_be_gateway && dialect.error().kind == Failure::Kind::denied)) {
+      return tl::unexpected(dialect.error());
+    }
+  }
+  return failure(Failure::Kind::rejected,
+                 fmt::format("it does not speak the '{}' dialect", k_dialects[endpoint.dialect]));
+}
+
+Attempt<void> run_trial(Model& model, const Manner& manner, const Cancellation& cancellation) {
+  constexpr size_t k_reply_tokens = 200;
+  constexpr uint32_t k_tries = 3;
+  ChatRequest request{
+      .stage = "trial",
+      .system = "You answer in JSON.",
+      .user = R"(Reply with {"ok": true})",
+      .schema =
+          R"({"type":"object","properties":{"ok":{"type":"boolean"}},"required":["ok"],"additionalProperties":false})",
+      .reply_tokens = k_reply_tokens,
+      .manner = manner};
+  for (request.seed = 1; request.seed <= k_tries; ++request.seed) {
+    const auto answer = model.chat(request, cancellation).answer;
+    if (answer && find_json(*answer).is_object()) {
+      return {};
+    }
+    if (!answer && answer.error().kind != Failure::Kind::cut_off && answer.error().kind != Failure::Kind::malformed) {
+      return tl::unexpected(answer.error());
+    }
+    // Some models think whether or not they are asked to.
+    request.reply_tokens = k_reply_tokens + (manner.thinking ? 0 : manner.thinking_tokens / k_tries * request.seed);
+  }
+  return failure(Failure::Kind::malformed, "it answers, but does not return JSON when asked to");
+}
+
+}  // namespace tomeglot

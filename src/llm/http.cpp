@@ -1,0 +1,101 @@
+#include "llm/http.hpp"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <memory>
+
+#include "llm/url.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr long k_connect_seconds = 10;
+constexpr size_t k_largest_body = size_t{32} << 20U;
+
+struct Transfer {
+  const HttpRequest& request;
+  CURL* handle;
+  HttpResponse response;
+};
+
+size_t receive(char* bytes, size_t /*one*/, size_t size, void* state) {
+  auto& [request, handle, response] = *static_cast<Transfer*>(state);
+  curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &response.status);
+  if (request.on_data && response.status == 200) {
+    return request.on_data({bytes, size}) ? size : 0;
+  }
+  response.body.append(bytes, size);
+  return response.body.size() <= k_largest_body ? size : 0;
+}
+
+int keep_waiting(void* state, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t /*upload_total*/,
+                 curl_off_t /*upload_now*/) {
+  return static_cast<Transfer*>(state)->request.keep_waiting() ? 0 : 1;
+}
+
+Failure::Kind kind_of(CURLcode code) {
+  switch (code) {
+    case CURLE_ABORTED_BY_CALLBACK:
+    case CURLE_WRITE_ERROR:
+      return Failure::Kind::cancelled;
+    case CURLE_GOT_NOTHING:
+    case CURLE_HTTP2_STREAM:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+      return Failure::Kind::dropped;
+    default:
+      return Failure::Kind::unreachable;
+  }
+}
+
+}  // namespace
+
+Attempt<HttpResponse> send_http(const HttpRequest& request) {
+  [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(), curl_easy_cleanup);
+  CURL* handle = owner.get();
+
+  std::vector<std::string> lines = request.headers;
+  lines.emplace_back("Expect:");
+  if (!request.key.empty()) {
+    lines.push_back("Authorization: Bearer " + request.key);
+  }
+  if (!request.body.empty()) {
+    lines.emplace_back("Content-Type: application/json");
+    curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.body.c_str());
+  }
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(nullptr, curl_slist_free_all);
+  for (const std::string& line : lines) {
+    headers.reset(curl_slist_append(headers.release(), line.c_str()));
+  }
+
+  Transfer transfer{request, handle};
+  std::array<char, CURL_ERROR_SIZE> detail{};
+  curl_easy_setopt(handle, CURLOPT_URL, request.url.c_str());
+  curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());
+  curl_easy_setopt(handle, CURLOPT_USERAGENT, "tomeglot");
+  curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, detail.data());
+  curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, k_connect_seconds);
+  curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
+  curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, keep_waiting);
+  curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &transfer);
+  curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+  if (is_local_url(request.url)) {
+    curl_easy_setopt(handle, CURLOPT_NOPROXY, "*");
+  }
+
+  if (const CURLcode code = curl_easy_perform(handle); code != CURLE_OK) {
+    return failure(kind_of(code), detail[0] != '\0' ? detail.data() : curl_easy_strerror(code));
+  }
+  curl_off_t retry_after = 0;
+  curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &transfer.response.status);
+  curl_easy_getinfo(handle, CURLINFO_RETRY_AFTER, &retry_after);
+  transfer.response.retry_after = Seconds(retry_after);
+  return std::move(transfer.response);
+}
+
+}  // namespace tomeglot

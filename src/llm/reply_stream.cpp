@@ -1,0 +1,137 @@
+#include "llm/reply_stream.hpp"
+
+#include "llm/server_errors.hpp"
+#include "llm/thoughts.hpp"
+#include "llm/tokens.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+using Kind = Failure::Kind;
+
+constexpr size_t k_longest_line = size_t{8} << 20U;
+
+}  // namespace
+
+ReplyStream::ReplyStream(const Dialect& dialect, const ChatRequest& request, std::string_view key)
+    : m_dialect(dialect), m_request(request), m_key(key) {}
+
+bool ReplyStream::feed(std::string_view bytes) {
+  for (size_t end = bytes.find('\n'); end != std::string_view::npos && !m_failure; end = bytes.find('\n')) {
+    read_line(trim(m_partial_line.append(bytes.substr(0, end))));
+    m_partial_line.clear();
+    bytes.remove_prefix(end + 1);
+  }
+  m_partial_line += m_failure ? "" : bytes;
+  if (m_partial_line.size() + m_unread.size() > k_longest_line) {
+    m_failure = Failure{Kind::rejected, "what the server sends is not a chat reply"};
+  }
+  return !m_failure;
+}
+
+bool ReplyStream::is_alive() {
+  if (Clock::now() - m_last_progress > Seconds(m_request.manner.timeout)) {
+    m_failure = Failure{Kind::stalled, fmt::format("no progress for {:g} seconds", m_request.manner.timeout)};
+  }
+  return !m_failure;
+}
+
+ChatResult ReplyStream::finish(const std::optional<Failure>& transport) {
+  if (!transport) {
+    feed("\n");
+    read_event(parse_json(m_unread), m_unread);
+  }
+  Usage usage = m_reply.usage;
+  usage.reply_tokens = usage.reply_tokens > 0 ? usage.reply_tokens : m_pieces;
+  usage.seconds = Seconds(Clock::now() - m_start).count();
+  return {conclude(transport), m_reply.content, usage};
+}
+
+void ReplyStream::read_line(std::string_view line) {
+  const bool is_event = line.starts_with("data:");
+  const std::string_view payload = trim(line.substr(is_event ? 5 : 0));
+  if (payload.empty() || line.starts_with(':') || line.starts_with("event:")) {
+    return;
+  }
+  if (payload == "[DONE]") {
+    m_reply.finish_reason = m_reply.finish_reason.empty() ? "stop" : m_reply.finish_reason;
+  } else if (const Json json = parse_json(payload); json.is_object() && (is_event || !m_unread.starts_with('{'))) {
+    read_event(json, payload);
+  } else if (is_event) {
+    m_failure = Failure{Kind::rejected, "an event of the stream is damaged"};  // skipping it would lose words
+  } else {
+    m_unread += line;
+  }
+}
+
+void ReplyStream::read_event(const Json& json, std::string_view line) {
+  if (!member(json, "error").is_null()) {
+    m_failure = classify_error({200, std::string(line)}, m_key);
+    return;
+  }
+  const StreamEvent event = m_dialect.read_event(json);
+  const bool has_text = !event.content.empty() || !event.thoughts.empty();
+  if (has_text || event.prompt_progress > m_reply.prompt_progress) {
+    m_last_progress = Clock::now();
+  }
+  m_reply.content += event.content;
+  m_reply.thoughts += event.thoughts;
+  m_reply.finish_reason = event.finish_reason.empty() ? m_reply.finish_reason : event.finish_reason;
+  m_reply.prompt_progress = std::max(m_reply.prompt_progress, event.prompt_progress);
+  m_reply.usage = event.usage.prompt_tokens + event.usage.reply_tokens > 0 ? event.usage : m_reply.usage;
+  if (has_text) {
+    ++m_pieces;
+    if (m_request.on_token) {
+      m_request.on_token();
+    }
+    watch_growth();
+  }
+}
+
+void ReplyStream::watch_growth() {
+  constexpr size_t k_bytes_between_looks = 64;
+  constexpr size_t k_most_bytes_in_a_token = 64;
+  const size_t bytes = m_reply.content.size() + m_reply.thoughts.size();
+  if (bytes < m_watched_bytes + k_bytes_between_looks) {
+    return;
+  }
+  m_watched_bytes = bytes;
+  if (m_request.is_looping && m_request.is_looping(m_reply.content.empty() ? m_reply.thoughts : m_reply.content)) {
+    m_failure = Failure{Kind::looped, "the model fell into a loop"};
+  } else if (bytes > (m_request.reply_tokens + m_request.manner.headroom()) * k_most_bytes_in_a_token) {
+    m_failure = Failure{Kind::cut_off, "the reply ran far past its allowance"};
+  }
+}
+
+Attempt<std::string> ReplyStream::conclude(const std::optional<Failure>& transport) const {
+  if (m_failure || transport) {
+    return tl::unexpected(m_failure ? *m_failure : *transport);
+  }
+  if (m_reply.finish_reason.empty()) {
+    return m_unread.empty() ? failure(Kind::dropped, "the stream ended early")
+                            : failure(Kind::rejected, "what the server sends is not a chat reply");
+  }
+  // An estimate can be well off, so only a count under half of it proves anything.
+  const double expected = estimate_tokens(m_request.system) + estimate_tokens(m_request.user);
+  const auto counted = static_cast<double>(m_reply.usage.prompt_tokens);
+  if (m_dialect.may_truncate() && m_request.stage != "trial" && counted > 0 && counted < expected / 2) {
+    return failure(
+        Kind::too_long,
+        fmt::format("the server read only {:.0f} of about {:.0f} prompt tokens; set 'context' to its real size",
+                    counted, expected));
+  }
+  if (m_reply.finish_reason == "length") {
+    return failure(Kind::cut_off, "the reply was cut off at its token limit");
+  }
+  if (is_one_of(m_reply.finish_reason, "content_filter error abort")) {
+    return failure(Kind::malformed, "the server stopped the reply: " + m_reply.finish_reason);
+  }
+  const auto answer = strip_thoughts(m_reply.content);
+  if (!answer || answer->empty()) {
+    return failure(Kind::malformed, answer ? "the reply is empty" : "the model never closed its thoughts");
+  }
+  return std::string(*answer);
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "llm/dialect.hpp"
+
+namespace tomeglot {
+
+/// Puts a reply together from server-sent events or JSON lines, however the network cuts them, and watches for
+/// stalls and loops.
+class ReplyStream {
+ public:
+  ReplyStream(const Dialect& dialect, const ChatRequest& request, std::string_view key);
+
+  /// False once the rest is not worth having.
+  bool feed(std::string_view bytes);
+
+  /// False once the server has made no progress for too long. Pings are not progress.
+  bool is_alive();
+
+  /// `transport` is what went wrong with the transfer, if anything did.
+  ChatResult finish(const std::optional<Failure>& transport);
+
+ private:
+  void read_line(std::string_view line);
+  void read_event(const Json& json, std::string_view line);
+  void watch_growth();
+  Attempt<std::string> conclude(const std::optional<Failure>& transport) const;
+
+  const Dialect& m_dialect;
+  const ChatRequest& m_request;
+  std::string_view m_key;
+  std::string m_partial_line;
+  std::string m_unread;  ///< lines that were no events: a whole reply, if the server does not stream
+  StreamEvent m_reply;
+  int64_t m_pieces = 0;
+  size_t m_watched_bytes = 0;
+  std::optional<Failure> m_failure;
+  Clock::time_point m_start = Clock::now();
+  Clock::time_point m_last_progress = m_start;
+};
+
+}  // namespace tomeglot

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <tl/expected.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace tomeglot {
+
+/// Takes a server's address as people paste it (`gpu:8080`, `http://gpu:8080/v1/chat/completions`) and returns it
+/// without a closing `/v1`. The error does not repeat the text, which may hold a key.
+tl::expected<std::string, std::string> normalise_server_url(std::string_view text);
+
+/// Whether it is on this machine or its local network, where a proxy must not be used.
+bool is_local_url(const std::string& url);
+
+}  // namespace tomeglot

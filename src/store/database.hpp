@@ -1,0 +1,79 @@
+#pragma once
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string_view>
+
+#include "util/names.hpp"
+
+namespace tomeglot {
+
+/// A connection that keeps its statements prepared, and whose errors name the file and the cause.
+class Database {
+ public:
+  using Row = SQLite::Statement;
+
+  explicit Database(const std::filesystem::path& path);
+
+  const std::string& name() const { return m_name; }
+
+  void run_script(const std::string& sql);
+  void roll_back() noexcept;
+  int64_t last_id() const { return m_connection->getLastInsertRowid(); }
+
+  template <typename Visit, typename... Values>
+  void query(std::string_view sql, Visit visit, const Values&... values) {
+    try {
+      Row& statement = prepared(sql);
+      [[maybe_unused]] int index = 0;
+      (bind(statement, ++index, values), ...);
+      while (statement.executeStep()) {
+        visit(statement);
+      }
+    } catch (const SQLite::Exception& error) {
+      fail(error);
+    }
+  }
+
+  template <typename... Values>
+  void execute(std::string_view sql, const Values&... values) {
+    query(sql, [](Row& /*row*/) {}, values...);
+  }
+
+  template <typename Enum, size_t Count>
+  Enum read_enum(const Names<Enum, Count>& names, const SQLite::Column& column) const {
+    const auto value = names.parse(column.getText());
+    if (!value) {
+      fail(SQLite::Exception("unknown value " + column.getString()));
+    }
+    return *value;
+  }
+
+ private:
+  template <typename Value>
+  static void bind(Row& statement, int index, const Value& value) {
+    if constexpr (std::is_integral_v<Value>) {
+      statement.bind(index, static_cast<int64_t>(value));
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      statement.bind(index, value);
+    } else {
+      statement.bind(index, std::string(value));
+    }
+  }
+
+  Row& prepared(std::string_view sql);
+  [[noreturn]] void fail(const SQLite::Exception& error) const;
+
+  std::string m_name;
+  std::unique_ptr<SQLite::Database> m_connection;
+  std::map<std::string, Row, std::less<>> m_statements;
+};
+
+/// Creates the tables, or runs the migrations that the file has not had.
+void migrate(Database& database);
+
+}  // namespace tomeglot

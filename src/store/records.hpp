@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "book/book.hpp"
+#include "checks/checks.hpp"
+#include "glossary/entry.hpp"
+
+namespace tomeglot {
+
+using UnitId = int64_t;
+
+/// What a segment needs next. It only moves forward, except that a new run sends `failed` back to `draft`.
+enum class Step { draft, measure, redraft, review, correct, proofread, done, failed };
+constexpr Names<Step, 8> k_steps{{"draft", "measure", "redraft", "review", "correct", "proofread", "done", "failed"}};
+
+/// What travels as one numbered line: a unit, or a part of one that is too long for a chunk.
+struct Segment {
+  UnitId unit = 0;
+  int64_t offset = 0;  ///< orders the parts of a unit
+  std::string source;
+  std::string draft;  ///< kept apart from `text`, so that later prompts do not depend on how far the review has got
+  std::string text;
+  Step step = Step::draft;
+  int tries = 0;           ///< failed ones, at this step
+  int batch = 0;           ///< segments go out together while their step, tries and batch agree
+  bool sent_back = false;  ///< its correction falls to the translator
+  std::vector<Finding> findings;
+};
+
+struct Person {
+  std::string name;
+  Gender gender = Gender::unknown;
+};
+
+/// The story of a chapter up to the end of a chunk.
+struct Summary {
+  std::string text;
+  std::vector<Person> people;  ///< in this chunk
+  Gender narrator = Gender::unknown;
+};
+
+/// Neighbouring segments of one chapter, and all the state of the work on them. The next request is a function of
+/// this state alone, which is why a killed run goes on exactly where it was.
+struct Chunk {
+  int64_t id = 0;
+  int chapter = 0;
+  int round = 0;  ///< how many runs have given up on some of it; varies the seed
+  std::optional<Summary> summary;
+  int summary_tries = 0;
+  std::vector<Segment> segments;
+};
+
+struct Revision {
+  UnitId unit = 0;
+  std::string stage;
+  std::string model;
+  std::string text;
+  std::string reason;
+};
+
+struct RequestRecord {
+  std::string stage;
+  std::string role;
+  std::string model;
+  int chapter = 0;
+  bool retry = false;
+  int64_t prompt_tokens = 0;
+  int64_t cached_tokens = 0;
+  int64_t reply_tokens = 0;
+  double seconds = 0;
+  std::string problem;  ///< empty if the whole reply was good
+};
+
+/// The sums of one stage's requests.
+struct StageCost {
+  std::string stage;
+  int64_t requests = 0;
+  int64_t retries = 0;
+  int64_t prompt_tokens = 0;
+  int64_t cached_tokens = 0;
+  int64_t reply_tokens = 0;
+  double seconds = 0;
+};
+
+struct StoredUnit {
+  UnitId id = 0;
+  int chapter = 0;
+  std::string place;
+  std::string source;
+  std::string skipped;
+  std::optional<std::string> translation;
+};
+
+/// How a book differed from the stored units.
+struct UnitSync {
+  size_t added = 0;
+  size_t retired = 0;
+};
+
+}  // namespace tomeglot

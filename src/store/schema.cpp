@@ -1,0 +1,132 @@
+#include <array>
+
+#include "store/database.hpp"
+#include "util/error.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr int k_application_id = 0x544F4D45;  // "TOME"
+
+// Entry N takes a file from format version N to N + 1. Once released, an entry never changes.
+constexpr std::array k_migrations{
+    R"sql(
+-- The record: what the book says, and what was made of it. Rows are retired or superseded, never deleted.
+
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+CREATE TABLE chapters (number INTEGER PRIMARY KEY, title TEXT NOT NULL) STRICT;
+
+CREATE TABLE units (
+  id       INTEGER PRIMARY KEY,
+  source   TEXT NOT NULL,
+  role     TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  chapter  INTEGER NOT NULL,
+  place    TEXT NOT NULL,
+  skipped  TEXT NOT NULL,
+  retired  INTEGER NOT NULL DEFAULT 0,
+  revision INTEGER REFERENCES revisions  -- the current one
+) STRICT;
+
+CREATE TABLE revisions (
+  id      INTEGER PRIMARY KEY,
+  unit    INTEGER NOT NULL REFERENCES units,
+  parent  INTEGER REFERENCES revisions,
+  stage   TEXT NOT NULL,
+  model   TEXT NOT NULL,
+  text    TEXT NOT NULL,
+  reason  TEXT NOT NULL,
+  created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+) STRICT;
+
+CREATE TABLE requests (
+  id            INTEGER PRIMARY KEY,
+  stage         TEXT NOT NULL,
+  role          TEXT NOT NULL,
+  model         TEXT NOT NULL,
+  chapter       INTEGER NOT NULL,
+  retry         INTEGER NOT NULL,
+  prompt_tokens INTEGER NOT NULL,
+  cached_tokens INTEGER NOT NULL,
+  reply_tokens  INTEGER NOT NULL,
+  seconds       REAL NOT NULL,
+  problem       TEXT NOT NULL,
+  finished      TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+) STRICT;
+
+-- The work: how far each piece has got. records.hpp explains the columns.
+
+CREATE TABLE chunks (
+  id            INTEGER PRIMARY KEY,
+  round         INTEGER NOT NULL DEFAULT 0,
+  summary       TEXT,
+  narrator      TEXT NOT NULL DEFAULT 'unknown',
+  summary_tries INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE people (
+  chunk  INTEGER NOT NULL REFERENCES chunks ON DELETE CASCADE,
+  name   TEXT NOT NULL,
+  gender TEXT NOT NULL
+) STRICT;
+CREATE INDEX people_by_chunk ON people (chunk);
+
+CREATE TABLE segments (
+  id        INTEGER PRIMARY KEY,
+  chunk     INTEGER NOT NULL REFERENCES chunks ON DELETE CASCADE,
+  unit      INTEGER NOT NULL REFERENCES units,
+  offset    INTEGER NOT NULL,
+  source    TEXT NOT NULL,
+  draft     TEXT NOT NULL,
+  text      TEXT NOT NULL,
+  step      TEXT NOT NULL,
+  tries     INTEGER NOT NULL,
+  batch     INTEGER NOT NULL,
+  sent_back INTEGER NOT NULL
+) STRICT;
+CREATE INDEX segments_by_chunk ON segments (chunk);
+CREATE INDEX segments_by_unit ON segments (unit);
+
+CREATE TABLE findings (
+  segment INTEGER NOT NULL REFERENCES segments ON DELETE CASCADE,
+  kind    TEXT NOT NULL,
+  message TEXT NOT NULL
+) STRICT;
+CREATE INDEX findings_by_segment ON findings (segment);
+
+CREATE TABLE book_summaries (last_chapter INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
+)sql",
+};
+
+int read_number(Database& database, std::string_view sql) {
+  int number = 0;
+  database.query(sql, [&](Database::Row& row) { number = row.getColumn(0); });
+  return number;
+}
+
+}  // namespace
+
+void migrate(Database& database) {
+  constexpr int k_current = static_cast<int>(k_migrations.size());
+  if (read_number(database, "PRAGMA application_id") != k_application_id &&
+      read_number(database, "SELECT count(*) FROM sqlite_schema") > 0) {
+    throw InputError("{}: this is not a Tomeglot project", database.name());
+  }
+  if (const int version = read_number(database, "PRAGMA user_version"); version > k_current) {
+    throw InputError("{}: a newer Tomeglot wrote this project (format {}; this one reads up to {}). Please upgrade",
+                     database.name(), version, k_current);
+  }
+  // FULL syncs the log at each commit, which NORMAL would leave to the next checkpoint.
+  database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  while (read_number(database, "PRAGMA user_version") < k_current) {
+    database.run_script("BEGIN IMMEDIATE");
+    if (const int version = read_number(database, "PRAGMA user_version"); version < k_current) {
+      database.run_script(fmt::format("{}; PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                      k_migrations.at(version), k_application_id, version + 1));
+    }
+    database.run_script("COMMIT");
+  }
+}
+
+}  // namespace tomeglot
