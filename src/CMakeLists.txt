@@ -1,0 +1,31 @@
+# One static library for each folder. USES lists the folders that it may include, LINKS the outside libraries.
+function(add_folder name)
+  cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(tomeglot_${name} STATIC ${sources})
+  list(TRANSFORM folder_USES PREPEND tomeglot_)
+  target_include_directories(tomeglot_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(tomeglot_${name} PUBLIC ${folder_USES} PRIVATE ${folder_LINKS})
+endfunction()
+
+add_folder(util)
+add_folder(text USES util LINKS ICU::uc PkgConfig::uchardet ${CLD2_LIBRARIES} ${stemmer_LIBRARY})
+add_folder(book USES text)
+add_folder(container USES text LINKS EXPAT::EXPAT PkgConfig::gumbo PkgConfig::libzip)
+add_folder(formats USES book container)
+add_folder(glossary USES book LINKS ${csv_LIBRARY} nlohmann_json::nlohmann_json)
+add_folder(checks USES glossary)
+add_folder(store USES checks LINKS ${SQLiteCpp_LIBRARY} SQLite::SQLite3)
+add_folder(llm USES util LINKS CURL::libcurl nlohmann_json::nlohmann_json)
+add_folder(pipeline USES store llm LINKS nlohmann_json::nlohmann_json)
+add_folder(project USES pipeline formats LINKS PkgConfig::tomlplusplus nlohmann_json::nlohmann_json)
+add_folder(cli USES project LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+target_link_libraries(tomeglot_util PUBLIC fmt::fmt tl::expected Threads::Threads)
+target_compile_definitions(tomeglot_cli PRIVATE TOMEGLOT_VERSION="${PROJECT_VERSION}")
+
+embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/prompt_files.inc ${PROJECT_SOURCE_DIR}/prompts/*.txt)
+target_include_directories(tomeglot_pipeline PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+add_executable(tomeglot main.cpp)
+target_link_libraries(tomeglot PRIVATE tomeglot_cli)

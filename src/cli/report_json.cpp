@@ -1,0 +1,111 @@
+#include "cli/report_json.hpp"
+
+#include <cmath>
+
+#include "llm/json.hpp"
+
+namespace tomeglot {
+namespace {
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+template <typename Item, typename Convert>
+Json array_of(const std::vector<Item>& items, Convert convert) {
+  Json array = Json::array();
+  for (const Item& item : items) {
+    array.push_back(convert(item));
+  }
+  return array;
+}
+
+Json counts_json(const Report::Counts& counts) {
+  return {{"total", counts.to_translate() + counts.skipped},
+          {"translated", counts.translated},
+          {"proofread", counts.finished},
+          {"untranslated", counts.untranslated},
+          {"waiting", counts.waiting},
+          {"skipped", counts.skipped}};
+}
+
+Json chapter_json(const Report::Chapter& chapter) {
+  return {{"number", chapter.number}, {"title", chapter.title}, {"paragraphs", counts_json(chapter.counts)}};
+}
+
+Json remark_json(const Report::Remark& remark) {
+  return {{"chapter", remark.chapter},
+          {"place", remark.place},
+          {"excerpt", remark.excerpt},
+          {"kind", remark.finding.kind},
+          {"message", remark.finding.message}};
+}
+
+Json cost_json(const StageCost& cost) {
+  return {{"stage", cost.stage},
+          {"requests", cost.requests},
+          {"retries", cost.retries},
+          {"prompt_tokens", cost.prompt_tokens},
+          {"cached_tokens", cost.cached_tokens},
+          {"reply_tokens", cost.reply_tokens},
+          {"seconds", cost.seconds}};
+}
+
+Json length_json(const Report::Length& length) {
+  return {{"ratio", length.ratio},
+          {"expected_ratio", or_null(length.expected)},
+          {"within_5_percent", or_null(length.is_within_five_percent())}};
+}
+
+Json report_json(const Report& report) {
+  return {{"book", report.book},
+          {"project", report.project.string()},
+          {"from", report.from},
+          {"to", report.to},
+          {"complete", report.is_complete()},
+          {"running", report.running},
+          {"paragraphs", counts_json(report.counts)},
+          {"length", report.length ? length_json(*report.length) : Json()},
+          {"stages", array_of(report.costs, cost_json)},
+          {"chapters", array_of(report.chapters, chapter_json)},
+          {"untranslated", array_of(report.untranslated, remark_json)},
+          {"skipped", array_of(report.skipped, remark_json)},
+          {"findings", array_of(report.findings, remark_json)}};
+}
+
+}  // namespace
+
+std::string status_json(const Report& report) {
+  return to_text(report_json(report)) + "\n";
+}
+
+std::string delivery_json(const Delivery& delivery) {
+  Json json = report_json(delivery.report);
+  json["output"] = delivery.output.string();
+  return to_text(json) + "\n";
+}
+
+std::string error_json(const fs::path& book, const std::exception& error) {
+  return to_text({{"book", book.filename().string()}, {"error", error.what()}}) + "\n";
+}
+
+std::string estimate_json(const fs::path& book, const LanguagePair& languages, const Estimate& estimate) {
+  const auto chapter_estimate = [](const Estimate::Chapter& chapter) -> Json {
+    return {{"number", chapter.number},
+            {"title", chapter.title},
+            {"paragraphs", chapter.paragraphs},
+            {"source_tokens", std::llround(chapter.source_tokens)}};
+  };
+  return to_text({{"book", book.filename().string()},
+                  {"from", languages.source.tag},
+                  {"to", languages.target.tag},
+                  {"source_tokens", std::llround(estimate.source_tokens)},
+                  {"prompt_tokens", std::llround(estimate.prompt_tokens)},
+                  {"reply_tokens", std::llround(estimate.reply_tokens)},
+                  {"seconds", std::llround(estimate.time.count())},
+                  {"chapters", array_of(estimate.chapters, chapter_estimate)}}) +
+         "\n";
+}
+
+}  // namespace tomeglot

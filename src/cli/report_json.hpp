@@ -1,0 +1,14 @@
+#pragma once
+
+#include "pipeline/estimate.hpp"
+#include "project/translation.hpp"
+
+// Each gives one line. Scripts rely on these keys: docs/commands.md lists them.
+namespace tomeglot {
+
+std::string status_json(const Report& report);
+std::string delivery_json(const Delivery& delivery);
+std::string error_json(const fs::path& book, const std::exception& error);
+std::string estimate_json(const fs::path& book, const LanguagePair& languages, const Estimate& estimate);
+
+}  // namespace tomeglot

@@ -1,0 +1,107 @@
+#include "cli/report_text.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr size_t k_few = 10;
+
+std::string list_remarks(std::string_view title, const std::vector<Report::Remark>& remarks, size_t most) {
+  std::string text = remarks.empty() || most == 0 ? "" : fmt::format("\n{}:\n", title);
+  for (size_t index = 0; index < std::min(most, remarks.size()); ++index) {
+    const auto& [chapter, place, excerpt, finding] = remarks[index];
+    text += fmt::format("  chapter {}, {}: {}\n    {}\n", chapter, tidy_line(place), excerpt, finding.message);
+  }
+  return remarks.size() > most && most > 0
+             ? text + fmt::format("  and {} more: see 'tomeglot status --all'\n", remarks.size() - most)
+             : text;
+}
+
+std::string describe_length(const Report::Length& length) {
+  const std::string ratio = fmt::format("{:.2f} times the source", length.ratio);
+  const auto deviation = length.deviation();
+  if (!deviation) {
+    return ratio + "; set length_ratio to have it judged for this pair of languages";
+  }
+  return fmt::format("{}, {:+.1f}% against the expected length: {} 5%", ratio, *deviation * 100,
+                     length.is_within_five_percent() == true ? "within" : "NOT within");
+}
+
+std::string summarise(const Report& report) {
+  const Report::Counts& counts = report.counts;
+  std::string text = fmt::format("Paragraphs: {} of {} translated", counts.translated, counts.to_translate());
+  for (const auto& [count, label] :
+       {std::pair{counts.untranslated, "untranslated"}, std::pair{counts.waiting, "not tried yet"}}) {
+    text += count > 0 ? fmt::format(", {} {}", count, label) : "";
+  }
+  text += counts.skipped > 0 ? fmt::format("; {} more with nothing to translate\n", counts.skipped) : "\n";
+  text += report.length ? fmt::format("Length:     {}\n", describe_length(*report.length)) : "";
+  text += fmt::format("Findings:   {}\n", report.findings.size());
+  if (!report.costs.empty()) {
+    constexpr std::string_view k_row = "{:<10} {:>9} {:>8} {:>12} {:>12} {:>12}\n";
+    text += "\n" + fmt::format(k_row, "Stage", "Requests", "Retries", "Tokens in", "Tokens out", "Time");
+    for (const StageCost& cost : report.costs) {
+      text += fmt::format(k_row, cost.stage, cost.requests, cost.retries, cost.prompt_tokens, cost.reply_tokens,
+                          duration_text(Seconds(cost.seconds)));
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string duration_text(Seconds duration) {
+  const int64_t minutes = std::llround(duration.count() / 60);
+  if (duration < Seconds(100)) {
+    return fmt::format("{:.0f} s", duration.count());
+  }
+  return minutes < 60 ? fmt::format("{} min", minutes) : fmt::format("{} h {:02} min", minutes / 60, minutes % 60);
+}
+
+std::string status_text(const Report& report, bool all) {
+  std::string text = fmt::format("{}, {} to {}: {}{}\n\n", tidy_line(report.book), report.from, report.to,
+                                 report.is_complete() ? "translated" : "incomplete",
+                                 report.running ? ", and a run is working on it" : "");
+  constexpr std::string_view k_row = "{:>7} {:>11} {:>11} {:>10}  {}\n";
+  text += fmt::format(k_row, "Chapter", "Paragraphs", "Translated", "Proofread", "Title");
+  for (const auto& [number, title, counts] : report.chapters) {
+    text += fmt::format(k_row, number, counts.to_translate(), counts.translated, counts.finished, title);
+  }
+  const size_t most = all ? std::numeric_limits<size_t>::max() : k_few;
+  return text + "\n" + summarise(report) + list_remarks("Untranslated", report.untranslated, most) +
+         list_remarks("To look at", report.findings, most) +
+         list_remarks("Left as it is", report.skipped, all ? most : 0);
+}
+
+std::string delivery_text(const Delivery& delivery, const ChapterSelection& selection) {
+  const Report& report = delivery.report;
+  std::string state = selection.ranges.empty() ? "" : " (the selected chapters)";
+  state = delivery.complete ? state : ", but it is incomplete";
+  std::string text = fmt::format("Wrote {}{}\n", delivery.output.string(), state) + summarise(report) +
+                     list_remarks("Untranslated, and left in the source language", report.untranslated, k_few);
+  text += report.untranslated.empty() ? "" : "Run the same command again to retry just these.\n";
+  return text + (report.findings.empty()
+                     ? ""
+                     : fmt::format("\nTo see the findings: tomeglot status {}\n", report.project.string()));
+}
+
+std::string estimate_text(const fs::path& book, const LanguagePair& languages, const Estimate& estimate) {
+  std::string text = fmt::format("{}: {} to {}\n\n", book.string(), languages.source.name, languages.target.name);
+  constexpr std::string_view k_row = "{:>7} {:>11} {:>8}  {}\n";
+  text += fmt::format(k_row, "Chapter", "Paragraphs", "Tokens", "Title");
+  for (const Estimate::Chapter& chapter : estimate.chapters) {
+    text += fmt::format(k_row, chapter.number, chapter.paragraphs, std::llround(chapter.source_tokens), chapter.title);
+  }
+  return text + fmt::format(
+                    "\nEstimate from scratch: {:.0f} tokens of source; the models read {:.0f} and write {:.0f}.\n"
+                    "Time: about {} on two Tesla P40s, whose translator writes 40 tokens/s.\n",
+                    estimate.source_tokens, estimate.prompt_tokens, estimate.reply_tokens,
+                    duration_text(estimate.time));
+}
+
+}  // namespace tomeglot

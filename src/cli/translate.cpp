@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/report_json.hpp"
+#include "cli/report_text.hpp"
+#include "cli/status_line.hpp"
+#include "project/translation.hpp"
+
+namespace tomeglot {
+namespace {
+
+ExitCode worse_of(ExitCode first, ExitCode second) {
+  constexpr std::array k_worst_first{ExitCode::failed, ExitCode::bad_input, ExitCode::incomplete, ExitCode::done};
+  return *std::ranges::find_if(k_worst_first, [&](ExitCode code) { return code == first || code == second; });
+}
+
+ExitCode dry_run(const fs::path& book, const Settings& settings, bool json) {
+  const Source source = read_source(book, settings.encoding);
+  check_chapters(source, settings.pipeline.chapters);
+  const Language& target = target_language(settings);
+  const LanguagePair languages{settings.from ? *settings.from : detect_language(source, target), target};
+  const Estimate estimate = estimate_cost(source.book(), settings.pipeline);
+  std::cout << (json ? estimate_json(book, languages, estimate) : estimate_text(book, languages, estimate))
+            << std::flush;
+  return ExitCode::done;
+}
+
+}  // namespace
+
+ExitCode run_translate(const TranslateArguments& arguments) {
+  if (arguments.books.size() > 1 && (!arguments.output.empty() || !arguments.project.empty())) {
+    throw InputError("-o and --project are for one book. In a queue, each book gets its own beside it");
+  }
+  const Settings settings = load_settings(arguments.settings, current_environment(), arguments.config);
+  StatusLine status;
+  const Translator translator(settings, status);
+  if (!arguments.dry_run) {
+    cancel_on_signals();
+  }
+
+  ExitCode code = ExitCode::done;
+  for (const std::string& book : arguments.books) {
+    if (received_signal() != 0) {
+      throw Interrupted();
+    }
+    try {
+      if (arguments.dry_run) {
+        code = worse_of(code, dry_run(book, settings, arguments.json));
+        continue;
+      }
+      const Delivery delivery = translator.translate({book, arguments.project, arguments.output});
+      std::cout << (arguments.json ? delivery_json(delivery) : delivery_text(delivery, settings.pipeline.chapters))
+                << std::flush;
+      code = worse_of(code, delivery.complete ? ExitCode::done : ExitCode::incomplete);
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::exception& error) {
+      code = worse_of(code, report_error(error));
+      std::cout << (arguments.json ? error_json(book, error) : "") << std::flush;
+      if (dynamic_cast<const ServerError*>(&error) != nullptr) {
+        break;
+      }
+    }
+  }
+  return code;
+}
+
+}  // namespace tomeglot

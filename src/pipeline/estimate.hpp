@@ -1,0 +1,27 @@
+#pragma once
+
+#include "book/book.hpp"
+#include "pipeline/options.hpp"
+#include "util/cancellation.hpp"
+
+namespace tomeglot {
+
+/// What a book will cost, worked out without a server.
+struct Estimate {
+  struct Chapter {
+    int number;
+    std::string title;
+    size_t paragraphs = 0;
+    double source_tokens = 0;
+  };
+
+  std::vector<Chapter> chapters;  ///< the selected ones
+  double source_tokens = 0;
+  double prompt_tokens = 0;
+  double reply_tokens = 0;
+  Seconds time{0};  ///< on two Tesla P40s, by their owner's published speeds
+};
+
+Estimate estimate_cost(const Book& book, const PipelineOptions& options);
+
+}  // namespace tomeglot

@@ -1,0 +1,89 @@
+#include "pipeline/link.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "llm/client.hpp"
+
+namespace tomeglot {
+namespace {
+
+using Kind = Failure::Kind;
+
+// A request that brings the server down this often is the cause, and must not hold up the book for ever.
+constexpr int k_most_crashes = 5;
+
+}  // namespace
+
+std::optional<ChatResult> Link::send(const Seat& seat, const ChatRequest& request) {
+  ChatResult result = seat.model->chat(request, m_cancellation);
+  if (result.answer || result.answer.error().is_about_the_text()) {
+    m_setbacks = 0;
+    m_stall_reported = false;
+    return result;
+  }
+  take_note(result.answer.error());
+  if (!is_fault_of_request(seat, request) || m_cancellation.cancelled()) {
+    return std::nullopt;
+  }
+  back_off();
+  return result;
+}
+
+void Link::await_recovery(const Seat& seat) {
+  bool announced = false;
+  while (back_off() && !passes_trial(seat) && !m_cancellation.cancelled()) {
+    if (!std::exchange(announced, true)) {
+      m_observer.notice(
+          fmt::format("{} is not working ({}). Its work is paused until it is back", m_server.name, m_failure.message));
+      report_stall();
+    }
+  }
+  if (announced && !m_cancellation.cancelled()) {
+    m_observer.notice(m_server.name + " is back");
+  }
+}
+
+bool Link::is_fault_of_request(const Seat& seat, const ChatRequest& request) {
+  const Kind kind = m_failure.kind;
+  if (kind == Kind::cancelled || kind == Kind::unreachable || kind == Kind::busy) {
+    return false;
+  }
+  if (kind == Kind::stalled) {
+    m_observer.notice(fmt::format("{} has stalled ({})", m_server.name, m_failure.message));
+    report_stall();
+  }
+  return (kind == Kind::rejected && passes_trial(seat)) || ++m_crashes[request.seed] >= k_most_crashes;
+}
+
+bool Link::passes_trial(const Seat& seat) {
+  const auto trial = run_trial(*seat.model, seat.manner, m_cancellation);
+  if (!trial) {
+    take_note(trial.error());
+  }
+  return trial.has_value();
+}
+
+void Link::take_note(const Failure& failure) {
+  if (failure.kind == Kind::denied) {
+    throw ServerError("cannot use {}: {}", m_server.name, failure.message);
+  }
+  m_failure = failure;
+}
+
+void Link::report_stall() {
+  if (!std::exchange(m_stall_reported, true) && m_on_stall) {
+    m_on_stall(m_server.name, m_failure.message);
+  }
+}
+
+bool Link::back_off() {
+  constexpr Seconds k_first{0.1};
+  constexpr Seconds k_longest{20};
+  constexpr Seconds k_longest_on_request{3600};
+  const Seconds doubled = std::min(k_first * std::exp2(std::min(m_setbacks++, 10)), k_longest);
+  return m_cancellation.sleep_for(std::clamp(m_failure.retry_after, doubled, k_longest_on_request));
+}
+
+}  // namespace tomeglot

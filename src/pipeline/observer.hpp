@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/options.hpp"
+#include "util/cancellation.hpp"
+
+namespace tomeglot {
+
+/// A request in flight.
+struct Activity {
+  Stage stage;
+  int chapter;
+  double tokens_per_second;  ///< 0 while the prompt is being read
+};
+
+struct Progress {
+  double share_done = 0;
+  int chapter_count = 0;
+  std::optional<Seconds> time_left;
+  std::vector<Activity> activities;
+  std::vector<std::string> awaited;  ///< the servers that are down
+};
+
+/// Told how a run is going, from any of its threads.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  virtual void progress(const Progress& progress) = 0;
+  /// No more progress follows for this book.
+  virtual void stopped() = 0;
+  virtual void notice(const std::string& message) = 0;
+};
+
+}  // namespace tomeglot

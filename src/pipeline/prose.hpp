@@ -1,0 +1,25 @@
+#pragma once
+
+#include "pipeline/turn.hpp"
+
+// Requests that are answered with whole paragraphs: drafts, corrections, and the classic proofreading.
+namespace tomeglot {
+
+/// What a reply has for one paragraph.
+struct Rendering {
+  std::string text;             ///< with sound tags
+  std::string defect;           ///< why it is of no use
+  std::optional<Finding> flaw;  ///< it will do, but is worth one more try
+};
+
+/// Puts the paragraphs last in the question, and holds the reply to their shape.
+Question ask_for_prose(const Turn& turn, std::string prompt, PromptValues values,
+                       const std::vector<std::string>& paragraphs);
+
+/// One rendering for each of the job's segments. Where the whole answer failed, that is the defect of each.
+std::vector<Rendering> read_prose(const Turn& turn, const Attempt<std::string>& answer);
+
+/// "Source 1: …" lines. They have no `[1]`, which marks only the paragraphs to answer.
+std::string list_sources(const Turn& turn);
+
+}  // namespace tomeglot

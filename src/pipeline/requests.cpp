@@ -1,0 +1,102 @@
+#include "pipeline/requests.hpp"
+
+#include <algorithm>
+
+#include "book/tags.hpp"
+#include "checks/each_check.hpp"
+#include "pipeline/stages/stages.hpp"
+#include "text/repetition.hpp"
+#include "util/hash.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+struct Handler {
+  Question (*ask)(const Turn&);
+  void (*take)(Turn&, const Answer&);
+};
+
+Handler handler_for(const Turn& turn) {
+  switch (turn.job().task) {
+    case Task::summarise:
+      return {ask_summary, take_summary};
+    case Task::fold:
+      return {ask_fold, take_fold};
+    case Task::draft:
+      return {ask_draft, take_draft};
+    case Task::redraft:
+      return {ask_draft, take_redraft};
+    case Task::review:
+      return {ask_review, take_review};
+    case Task::correct:
+      return {ask_correction, take_rewrite};
+    case Task::proofread:
+      break;
+  }
+  return turn.options().is_classic() ? Handler{ask_classic_proofreading, take_rewrite}
+                                     : Handler{ask_proofreading, take_proofreading};
+}
+
+std::string format_file(const PipelineOptions& options) {
+  return options.json_mode ? "format.json.txt" : "format.lines.txt";
+}
+
+/// The same sampling would fail the same way. The penalty stays mild: a strong one corrupts the words that a text
+/// has to repeat.
+Sampling loosened(Sampling sampling, int tries) {
+  if (tries > 0) {
+    sampling.temperature = std::max(sampling.temperature + 0.05, std::min(sampling.temperature + 0.2 * tries, 0.8));
+    sampling.repeat_penalty = std::max(sampling.repeat_penalty, 1.05);
+  }
+  return sampling;
+}
+
+}  // namespace
+
+ChatRequest compose_request(const Turn& turn, const Manner& manner) {
+  const Setting& setting = turn.setting();
+  const Job& job = turn.job();
+  Question question = handler_for(turn).ask(turn);
+  PromptValues lasting{{"source_language", setting.languages.source.name},
+                       {"target_language", setting.languages.target.name},
+                       {"style", setting.options.style}};
+  lasting["format"] = setting.prompts.fill(format_file(setting.options), lasting);
+  question.values.insert(lasting.begin(), lasting.end());
+
+  ChatRequest request{.stage = std::string(k_stages[job.route.stage]),
+                      .system = setting.prompts.fill(question.prompt + ".system.txt", lasting),
+                      .user = setting.prompts.fill(question.prompt + ".user.txt", question.values),
+                      .schema = std::move(question.schema),
+                      .grammar = std::move(question.grammar),
+                      .reply_tokens = static_cast<size_t>(question.reply_tokens * (1 + 0.5 * job.tries)),
+                      .manner = manner};
+  request.manner.sampling = loosened(manner.sampling, job.tries);
+  request.seed = static_cast<uint32_t>(
+      stable_hash(fmt::format("{} {}", turn.chunk().round, job.tries), stable_hash(request.user)) >> 33U);
+
+  // A list of notes may say the same thing a few times over before its schema ends it, and that does no harm.
+  const size_t allowed = allowed_repetition(join(turn.collect(&Segment::source), "\n"), turn.length_ratio());
+  const size_t limit = request.grammar.empty() ? allowed + 1000 : allowed;
+  request.is_looping = [limit](std::string_view text) { return ends_in_repetition(text, limit); };
+  return request;
+}
+
+void take_answer(Turn& turn, const Attempt<std::string>& answer) {
+  handler_for(turn).take(turn, answer);
+  turn.board().settle(turn.job().chunk);
+}
+
+std::string longest_instructions(const Prompts& prompts, const PipelineOptions& options) {
+  std::string longest;
+  for (const auto& [name, text] : prompts.files()) {
+    if (name.ends_with(".system.txt")) {
+      const std::string whole = replace_all(text, "{{format}}", prompts.files().at(format_file(options))) +
+                                options.style + prompts.files().at(replace_all(name, ".system.", ".user."));
+      longest = whole.size() > longest.size() ? whole : longest;
+    }
+  }
+  return longest;
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "pipeline/turn.hpp"
+
+namespace tomeglot {
+
+/// The request for a job. The same state of the board always gives the same request, seed included.
+ChatRequest compose_request(const Turn& turn, const Manner& manner);
+
+/// Changes the job's chunk by what the model answered.
+void take_answer(Turn& turn, const Attempt<std::string>& answer);
+
+/// The longest fixed text of any stage.
+std::string longest_instructions(const Prompts& prompts, const PipelineOptions& options);
+
+}  // namespace tomeglot

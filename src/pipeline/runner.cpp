@@ -1,0 +1,192 @@
+#include "pipeline/runner.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "pipeline/requests.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr auto k_tick = std::chrono::milliseconds(200);
+
+/// What a server's thread is doing, for the status line.
+struct Lane {
+  const Server& server;
+  std::optional<Activity> activity;
+  bool awaited = false;
+  std::atomic<int64_t> tokens = 0;
+  std::atomic<Clock::time_point> first_token{};
+};
+
+/// One mutex guards the board and the store. A thread lets go of it only while it waits for its server.
+class Runner {
+ public:
+  Runner(const Setting& setting, Board& board, const std::vector<Server>& servers, Recorder& recorder,
+         Observer& observer, const StallHandler& on_stall)
+      : m_setting(setting),
+        m_board(board),
+        m_scheduler(board, setting.budget, count_translators(servers)),
+        m_recorder(recorder),
+        m_observer(observer),
+        m_on_stall(on_stall) {
+    for (const Server& server : servers) {
+      m_lanes.emplace_back(server);
+    }
+  }
+
+  void run() {
+    {
+      std::vector<std::jthread> threads;
+      for (Lane& lane : m_lanes) {
+        threads.emplace_back([this, &lane] { work_guarded(lane); });
+      }
+      std::unique_lock lock(m_mutex);
+      while (is_running()) {
+        m_observer.progress(progress());
+        m_changed.wait_for(lock, k_tick);
+      }
+      m_cancellation.cancel();
+      m_changed.notify_all();
+    }
+    m_observer.stopped();
+    if (m_error) {
+      std::rethrow_exception(m_error);
+    }
+    if (received_signal() != 0) {
+      throw Interrupted();
+    }
+  }
+
+ private:
+  static size_t count_translators(const std::vector<Server>& servers) {
+    const auto drafts = [](const Server& server) { return server.seats.contains({Stage::draft, Role::translator}); };
+    return std::max<size_t>(1, std::ranges::count_if(servers, drafts));
+  }
+
+  bool is_running() const { return !m_cancellation.cancelled() && m_scheduler.has_work(); }
+
+  void work_guarded(Lane& lane) {
+    std::unique_lock lock(m_mutex);
+    try {
+      work(lane, lock);
+    } catch (...) {
+      if (!lock) {
+        lock.lock();
+      }
+      m_error = m_error ? m_error : std::current_exception();
+      m_cancellation.cancel();
+    }
+    m_changed.notify_all();
+  }
+
+  void work(Lane& lane, std::unique_lock<std::mutex>& lock) {
+    Link link(lane.server, m_observer, m_on_stall, m_cancellation);
+    std::set<Route> routes;
+    for (const auto& [route, seat] : lane.server.seats) {
+      routes.insert(route);
+    }
+    while (is_running()) {
+      const auto job = m_scheduler.next(routes);
+      if (!job) {
+        m_changed.wait(lock);
+      } else if (!do_job(lane, link, *job, lock)) {
+        lane.awaited = true;
+        lock.unlock();
+        link.await_recovery(lane.server.seats.at(job->route));
+        lock.lock();
+        lane.awaited = false;
+      }
+    }
+  }
+
+  /// False if the server is down. The job is then free for any other server that can do it.
+  bool do_job(Lane& lane, Link& link, const Job& job, std::unique_lock<std::mutex>& lock) {
+    const Seat& seat = lane.server.seats.at(job.route);
+    Turn turn(m_setting, m_board, job, seat.model->name());
+    ChatRequest request = compose_request(turn, seat.manner);
+    request.on_token = [&lane] {
+      if (lane.tokens++ == 0) {
+        lane.first_token = Clock::now();
+      }
+    };
+    lane.tokens = 0;
+    lane.activity = Activity{job.route.stage, turn.chunk().chapter, 0};
+    m_board.set_busy(job.chunk, true);
+    m_changed.notify_all();
+
+    lock.unlock();
+    const auto result = link.send(seat, request);
+    lock.lock();
+
+    lane.activity.reset();
+    m_board.set_busy(job.chunk, false);
+    m_changed.notify_all();
+    // After an error the board may be ahead of the store, and nothing more may be built on it.
+    if (result && !m_error) {
+      take_answer(turn, result->answer);
+      m_recorder.record(turn, request, *result);
+      if (!turn.problem().empty()) {
+        m_observer.notice(fmt::format("Chapter {}, {}: {}", turn.chunk().chapter, request.stage, turn.problem()));
+      }
+    }
+    return result.has_value();
+  }
+
+  Progress progress() {
+    const auto now = Clock::now();
+    Progress progress{.share_done = m_board.share_done(), .chapter_count = m_board.chunk(m_board.size() - 1).chapter};
+    for (const Lane& lane : m_lanes) {
+      if (lane.awaited) {
+        progress.awaited.push_back(lane.server.name);
+      } else if (lane.activity) {
+        const auto tokens = static_cast<double>(lane.tokens - 1);
+        progress.activities.push_back(*lane.activity);
+        progress.activities.back().tokens_per_second =
+            tokens > 2 ? tokens / Seconds(now - lane.first_token.load()).count() : 0;
+      }
+    }
+    // The pace is taken at the last step forward, and leaves out the time that all servers were idle.
+    m_working += progress.activities.empty() ? Seconds(0) : Seconds(now - m_last_look);
+    m_last_look = now;
+    if (progress.share_done > m_last_share) {
+      m_last_share = progress.share_done;
+      m_expected_total = m_working * (1 - m_first_share) / (m_last_share - m_first_share);
+    }
+    if (m_expected_total) {
+      progress.time_left = std::max(Seconds(0), *m_expected_total - m_working);
+    }
+    return progress;
+  }
+
+  const Setting& m_setting;
+  Board& m_board;
+  Scheduler m_scheduler;
+  Recorder& m_recorder;
+  Observer& m_observer;
+  const StallHandler& m_on_stall;
+
+  std::list<Lane> m_lanes;
+  std::mutex m_mutex;
+  std::condition_variable m_changed;
+  Cancellation m_cancellation;
+  std::exception_ptr m_error;
+
+  double m_first_share = m_board.share_done();
+  double m_last_share = m_first_share;
+  Clock::time_point m_last_look = Clock::now();
+  Seconds m_working{0};
+  std::optional<Seconds> m_expected_total;
+};
+
+}  // namespace
+
+void run_board(const Setting& setting, Board& board, const std::vector<Server>& servers, Recorder& recorder,
+               Observer& observer, const StallHandler& on_stall) {
+  Runner(setting, board, servers, recorder, observer, on_stall).run();
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,154 @@
+#include "pipeline/scheduler.hpp"
+
+#include <algorithm>
+
+namespace tomeglot {
+namespace {
+
+constexpr size_t k_chunks_read_ahead = 3;
+
+Job job_for(const Segment& segment, Step step, const PipelineOptions& options) {
+  switch (step) {
+    case Step::draft:
+      return {Task::draft, segment.tries >= options.tries && options.has_second_model
+                               ? k_fallback
+                               : Route{Stage::draft, Role::translator}};
+    case Step::redraft:
+      return {Task::redraft, {Stage::draft, Role::translator}};
+    case Step::review:
+      return {Task::review, {Stage::review, Role::proofreader}};
+    case Step::correct:
+      return {Task::correct,
+              {Stage::correct, segment.sent_back && !options.is_classic() ? Role::translator : Role::proofreader}};
+    default:
+      return {Task::proofread, {Stage::proofread, Role::proofreader}};
+  }
+}
+
+}  // namespace
+
+std::optional<Job> Scheduler::next(const std::set<Route>& routes) const {
+  const auto if_served = [&](std::optional<Job> job) {
+    return job && routes.contains(job->route) ? std::move(job) : std::nullopt;
+  };
+  if (m_board.options().is_classic()) {
+    return if_served(next_classic());
+  }
+
+  const Reading reading = plan_reading();
+  std::optional<Job> read = if_served(reading.next);
+  std::optional<Job> earliest;
+  std::optional<size_t> last_drafting;
+  size_t chapters_drafting = 0;
+  for (size_t index = 0; index < m_board.size(); ++index) {
+    const Board::Tally& tally = m_board.tally(index);
+    // A draft follows the one before it in its chapter, and each translator has one chapter at a time.
+    const bool is_next_draft =
+        tally.is_drafting() && chapters_drafting < m_translators &&
+        (!last_drafting || m_board.chunk(*last_drafting).chapter != m_board.chunk(index).chapter);
+    if (is_next_draft) {
+      last_drafting = index;
+      ++chapters_drafting;
+    }
+    const bool is_ready = tally.is_drafting() ? is_next_draft && index < reading.frontier : tally.next < Step::done;
+    if (!earliest && is_ready && !tally.busy) {
+      earliest = if_served(text_job(index));
+    }
+  }
+  const bool reading_is_urgent = read && last_drafting && read->chunk <= *last_drafting + k_chunks_read_ahead;
+  return reading_is_urgent || !earliest ? read : earliest;
+}
+
+bool Scheduler::has_work() const {
+  for (size_t index = 0; index < m_board.size(); ++index) {
+    if (m_board.tally(index).busy || m_board.tally(index).next < Step::done) {
+      return true;
+    }
+  }
+  return m_board.options().is_classic() && next_classic();
+}
+
+Scheduler::Reading Scheduler::plan_reading() const {
+  Reading reading{.frontier = m_board.size()};
+  size_t end = m_board.options().runs(Stage::summary) ? m_board.size() : 0;
+  while (end > 0 && !m_board.tally(end - 1).is_drafting()) {
+    --end;
+  }
+  const auto need = [&](Task task, size_t index, bool can_start) {
+    reading.frontier = std::min(reading.frontier, task == Task::fold ? index + 1 : index);
+    if (can_start && !reading.next && !m_board.tally(index).busy) {
+      reading.next = summary_job(task, index);
+    }
+  };
+
+  bool dozen_is_read = true;
+  for (size_t index = 0; index < end; ++index) {
+    const Chunk& chunk = m_board.chunk(index);
+    if (!chunk.summary && m_board.options().chapters.contains(chunk.chapter)) {
+      need(Task::summarise, index,
+           index == 0 || m_board.chunk(index - 1).chapter != chunk.chapter || m_board.chunk(index - 1).summary);
+    }
+    dozen_is_read = dozen_is_read && chunk.summary;
+    if (index + 1 < end && fold_end(m_board.chunk(index + 1).chapter) != fold_end(chunk.chapter)) {
+      if (dozen_is_read && !m_board.book_summaries().contains(fold_end(chunk.chapter))) {
+        need(Task::fold, index, reading.frontier > index);
+      }
+      dozen_is_read = true;
+    }
+  }
+  return reading;
+}
+
+std::optional<Job> Scheduler::next_classic() const {
+  const PipelineOptions& options = m_board.options();
+  for (size_t index = 0; index < m_board.size(); ++index) {
+    const Board::Tally& tally = m_board.tally(index);
+    const Chunk& chunk = m_board.chunk(index);
+    if (tally.busy) {
+      return std::nullopt;
+    }
+    if (tally.next < Step::done) {
+      return text_job(index);
+    }
+    if (options.runs(Stage::summary) && options.chapters.contains(chunk.chapter) && !chunk.summary) {
+      return summary_job(Task::summarise, index);
+    }
+  }
+  return std::nullopt;
+}
+
+/// The first segment at the chunk's earliest step, with those that are in the same state.
+Job Scheduler::text_job(size_t index) const {
+  const PipelineOptions& options = m_board.options();
+  const std::vector<Segment>& segments = m_board.chunk(index).segments;
+  const Step step = m_board.tally(index).next;
+  const auto is_due = [&](const Segment& segment) { return next_step(segment, options) == step; };
+  const Segment& leader = *std::ranges::find_if(segments, is_due);
+
+  Job job = job_for(leader, step, options);
+  job.chunk = index;
+  job.tries = leader.tries;
+  job.is_retry = leader.tries > 0 || leader.batch > 0;
+  double tokens = 0;
+  for (size_t at = 0; at < segments.size(); ++at) {
+    const Segment& segment = segments[at];
+    if (is_due(segment) && segment.tries == leader.tries && segment.batch == leader.batch &&
+        job_for(segment, step, options).route == job.route) {
+      // The chunk may have been cut for a larger context than today's.
+      tokens += m_budget.source_tokens(segment.source);
+      if (!job.segments.empty() && tokens > 1.1 * static_cast<double>(m_budget.chunk_tokens)) {
+        break;
+      }
+      job.segments.push_back(at);
+    }
+  }
+  return job;
+}
+
+Job Scheduler::summary_job(Task task, size_t index) const {
+  const Role role = m_board.options().is_classic() ? Role::translator : Role::proofreader;
+  const int tries = m_board.chunk(index).summary_tries;
+  return {task, {Stage::summary, role}, index, {}, tries, tries > 0};
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "book/tags.hpp"
+#include "pipeline/briefing.hpp"
+#include "pipeline/numbered.hpp"
+#include "pipeline/prose.hpp"
+#include "pipeline/schemas.hpp"
+#include "pipeline/stages/stages.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+// The review and the proofreading. The model only points, and code makes the change: asked to apply a list of fixes,
+// a model misses some and rewords much else.
+namespace tomeglot {
+namespace {
+
+constexpr size_t k_longest_field = 200;
+
+struct Edit {
+  Segment* segment;
+  std::string problem;
+  std::string find;
+  std::string replace;
+
+  /// A schema ends a string at its limit, even in mid-word.
+  bool is_exact() const {
+    return !find.empty() && !replace.empty() && find != replace && count_characters(find) < k_longest_field &&
+           count_characters(replace) < k_longest_field;
+  }
+
+  std::string describe() const {
+    const std::string change = is_exact()     ? fmt::format("\"{}\" should be \"{}\"", find, replace)
+                               : find.empty() ? ""
+                                              : fmt::format("at \"{}\"", find);
+    return problem.empty() || change.empty() ? problem + change : fmt::format("{} ({})", problem, change);
+  }
+};
+
+/// The only place where `words` stand whole. Where words are not spaced, any place is whole.
+std::optional<size_t> find_once(std::string_view text, std::string_view words) {
+  const auto joins = [](std::string_view left, std::string_view right) {
+    const std::u32string before = to_utf32(left.substr(left.size() - std::min<size_t>(left.size(), 4)));
+    size_t start = 0;
+    const char32_t after = right.empty() ? U' ' : next_character(right, start);
+    return !before.empty() && is_letter(before.back()) && is_letter(after) && !is_unspaced(after);
+  };
+  std::optional<size_t> place;
+  for (size_t at = text.find(words); at != std::string_view::npos; at = text.find(words, at + 1)) {
+    if (!joins(text.substr(0, at), words) && !joins(words, text.substr(at + words.size()))) {
+      if (place) {
+        return std::nullopt;
+      }
+      place = at;
+    }
+  }
+  return place;
+}
+
+bool apply(Turn& turn, const Edit& edit) {
+  std::string text = edit.segment->text;
+  const auto at = edit.is_exact() ? find_once(text, edit.find) : std::nullopt;
+  return at && turn.improve(*edit.segment, text.replace(*at, edit.find.size(), edit.replace), edit.describe());
+}
+
+Question ask_for_edits(const Turn& turn, const std::string& prompt, const std::string& list, PromptValues values) {
+  constexpr size_t k_characters_for_each_edit = 300;
+  const std::vector<std::string> paragraphs = turn.collect(&Segment::text);
+  const size_t most = std::clamp<size_t>(plain_length(join(paragraphs, "")) / k_characters_for_each_edit, 3, 40);
+  Json fields = {{"paragraph", number_schema(turn.size())}};
+  if (list == "notes") {
+    fields["problem"] = string_schema(k_longest_field);
+  }
+  fields["find"] = fields["replace"] = string_schema(k_longest_field);
+  values["people"] = brief_people(turn);
+  values["paragraphs"] = write_numbered_lines(paragraphs);
+  return {.prompt = prompt,
+          .values = std::move(values),
+          .schema = to_text(object_schema({{list, array_schema(object_schema(fields), most)}})),
+          .reply_tokens = turn.source_tokens() * turn.setting().budget.expansion + 600};
+}
+
+/// Moves the segments on to `next`, unless the answer is to be asked for again.
+std::vector<Edit> read_edits(Turn& turn, const Answer& answer, std::string_view list, Step next) {
+  const auto items = answer.and_then([&](const std::string& reply) { return read_list(reply, list); });
+  if (!items) {
+    turn.fail(items.error(), next);
+    return {};
+  }
+  std::vector<Edit> edits;
+  for (const Json& item : *items) {
+    const auto field = [&](std::string_view name) { return tidy_line(text_of(member(item, name))); };
+    if (const int64_t number = integer_of(member(item, "paragraph"));
+        number >= 1 && static_cast<size_t>(number) <= turn.size()) {
+      edits.push_back(
+          {&turn.segment(number - 1), keep_start(field("problem"), k_longest_field), field("find"), field("replace")});
+    }
+  }
+  // A model that has run out of things to say repeats itself, and an edit must not be made twice.
+  std::set<std::pair<Segment*, std::string>> seen;
+  std::erase_if(edits, [&](const Edit& edit) {
+    return !seen.emplace(edit.segment, edit.find.empty() ? edit.problem : edit.find).second;
+  });
+  for (size_t index = 0; index < turn.size(); ++index) {
+    advance(turn.segment(index), next);
+  }
+  return edits;
+}
+
+}  // namespace
+
+Question ask_review(const Turn& turn) {
+  return ask_for_edits(turn, "review", "notes", {{"glossary", brief_glossary(turn)}, {"source", list_sources(turn)}});
+}
+
+void take_review(Turn& turn, const Answer& answer) {
+  const bool applies_fixes = !turn.options().is_classic() && turn.options().runs(Stage::correct);
+  for (const Edit& note : read_edits(turn, answer, "notes", Step::correct)) {
+    if (!(applies_fixes && apply(turn, note)) && (!note.problem.empty() || note.is_exact())) {
+      note.segment->findings.push_back({std::string(k_note), keep_start(note.describe(), 3 * k_longest_field)});
+    }
+  }
+}
+
+Question ask_proofreading(const Turn& turn) {
+  return ask_for_edits(turn, "proofread", "edits", {});
+}
+
+void take_proofreading(Turn& turn, const Answer& answer) {
+  for (const Edit& edit : read_edits(turn, answer, "edits", Step::done)) {
+    apply(turn, edit);
+  }
+}
+
+}  // namespace tomeglot

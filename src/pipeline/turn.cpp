@@ -1,0 +1,96 @@
+#include "pipeline/turn.hpp"
+
+#include <algorithm>
+
+#include "book/tag_repair.hpp"
+#include "book/tags.hpp"
+
+namespace tomeglot {
+
+bool is_too_large(const Failure& failure) {
+  return failure.kind == Failure::Kind::too_long || failure.kind == Failure::Kind::cut_off;
+}
+
+Turn::Turn(const Setting& setting, Board& board, const Job& job, std::string model)
+    : m_setting(setting),
+      m_board(board),
+      m_job(job),
+      m_model(std::move(model)),
+      m_length_ratio(board.length_ratio(job.chunk)) {}
+
+std::vector<std::string> Turn::collect(std::string Segment::* field) const {
+  std::vector<std::string> texts(size());
+  for (size_t index = 0; index < size(); ++index) {
+    texts[index] = segment(index).*field;
+  }
+  return texts;
+}
+
+double Turn::source_tokens() const {
+  double tokens = 0;
+  for (size_t index = 0; index < size(); ++index) {
+    tokens += m_setting.budget.source_tokens(segment(index).source);
+  }
+  return tokens;
+}
+
+Sample Turn::sample(const Segment& segment, std::string_view translation) const {
+  return {plain_text(segment.source), plain_text(translation), m_setting.languages, m_length_ratio};
+}
+
+void Turn::revise(Segment& segment, std::string text, const std::string& reason) {
+  segment.text = std::move(text);
+  std::erase_if(segment.findings, is_doubt);
+  std::ranges::move(find_doubts(sample(segment, segment.text)), std::back_inserter(segment.findings));
+  std::string& reasons = m_changes[segment.unit];
+  reasons += (reasons.empty() || reason.empty() ? "" : "; ") + reason;
+}
+
+bool Turn::improve(Segment& segment, std::string_view text, const std::string& reason) {
+  RepairedText repaired = repair_tags(segment.source, text);
+  const RepairedText present = repair_tags(segment.source, segment.text);
+  if (repaired.text == present.text || (!repaired.guesses.empty() && repaired.guesses != present.guesses)) {
+    return false;
+  }
+  const Sample proposed = sample(segment, repaired.text);
+  const auto is_new = [&](const Finding& doubt) {
+    return std::ranges::count(segment.findings, doubt.kind, &Finding::kind) == 0;
+  };
+  if (find_defect(proposed) || std::ranges::any_of(find_doubts(proposed), is_new)) {
+    return false;
+  }
+  revise(segment, std::move(repaired.text), reason);
+  return true;
+}
+
+void Turn::complain(const std::string& problem) {
+  m_problem = m_problem.empty() ? problem : m_problem;
+}
+
+bool Turn::halve_if_too_large(const Failure& failure) {
+  complain(failure.message);
+  if (!is_too_large(failure) || size() < 2) {
+    return false;
+  }
+  halve(chunk(), m_job.segments);
+  return true;
+}
+
+void Turn::spend_try(Segment& segment, const std::string& problem, Step next) {
+  complain(problem);
+  if (++segment.tries >= options().tries) {
+    segment.findings.push_back(
+        {"stage-failed", fmt::format("the {} stage failed here: {}", k_stages[m_job.route.stage], problem)});
+    advance(segment, next);
+  }
+}
+
+void Turn::fail(const Failure& failure, Step next) {
+  if (!halve_if_too_large(failure)) {
+    for (size_t index = 0; index < size(); ++index) {
+      spend_try(segment(index), failure.message, next);
+    }
+  }
+}
+
+}  // namespace tomeglot

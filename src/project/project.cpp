@@ -1,0 +1,142 @@
+#include "project/project.hpp"
+
+#include "glossary/files.hpp"
+#include "util/hash.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr std::string_view k_store_file = "project.db";
+constexpr std::string_view k_lock_file = "run.lock";
+
+std::unique_ptr<FileLock> enter(const fs::path& folder, Project::Access access) {
+  if (access == Project::Access::look) {
+    if (!fs::exists(folder / k_store_file)) {
+      throw InputError("{}: this is not a project. Give the folder that 'translate' made, such as book.ru.tomeglot",
+                       folder.string());
+    }
+    return nullptr;
+  }
+  std::error_code error;
+  if (fs::create_directories(folder, error); error) {
+    throw Error("{}: cannot make the project's folder: {}", folder.string(), error.message());
+  }
+  auto lock = std::make_unique<FileLock>(folder / k_lock_file);
+  if (!lock->acquired()) {
+    throw Error("{}: another run is already working on this project. 'tomeglot status' shows how far it is",
+                folder.string());
+  }
+  return lock;
+}
+
+std::string fingerprint(std::string_view bytes) {
+  return fmt::format("{:016x}", stable_hash(bytes));
+}
+
+/// Renames a file to the first free one of `book.old-1.epub`, `book.old-2.epub` and so on.
+fs::path set_aside(const fs::path& file) {
+  for (int number = 1;; ++number) {
+    fs::path name = fs::path(file).replace_extension(fmt::format(".old-{}{}", number, file.extension().string()));
+    if (!fs::exists(name)) {
+      fs::rename(file, name);
+      return name;
+    }
+  }
+}
+
+}  // namespace
+
+Project::Project(const fs::path& folder, Access access)
+    : m_folder(folder), m_lock(enter(folder, access)), m_store(folder / k_store_file) {
+  if (access == Access::run && !fs::exists(glossary_file())) {
+    write_file_atomically(glossary_file(), k_glossary_header);
+  }
+}
+
+bool Project::is_run_by_another() const {
+  return !m_lock && FileLock::is_held(m_folder / k_lock_file);
+}
+
+std::optional<LanguagePair> Project::languages() const {
+  const auto from = Language::parse(m_store.fact("source_language").value_or(""));
+  const auto to = Language::parse(m_store.fact("target_language").value_or(""));
+  return from && to ? std::optional(LanguagePair{*from, *to}) : std::nullopt;
+}
+
+LanguagePair Project::require_languages() const {
+  const auto pair = languages();
+  if (!pair) {
+    throw InputError("{}: this project has no book in it yet. Run 'translate' again", m_folder.string());
+  }
+  return *pair;
+}
+
+std::optional<double> Project::length_ratio() const {
+  return parse_number<double>(m_store.fact("length_ratio").value_or(""));
+}
+
+UnitSync Project::take_in(const Source& source, const LanguagePair& languages, std::optional<double> length_ratio) {
+  const std::string copy = "source" + std::string(source.document->extension());
+  const std::string hash = fingerprint(source.bytes);
+  const bool is_new = m_store.fact("source_hash") != hash || !fs::exists(m_folder / copy);
+  if (is_new && !is_same_file(source.path, m_folder / copy)) {
+    // Someone may have made a folder of their own the project.
+    if (m_store.fact("source_copy") != copy && fs::exists(m_folder / copy) &&
+        read_file(m_folder / copy, k_largest_book) != source.bytes) {
+      set_aside(m_folder / copy);
+    }
+    write_file_atomically(m_folder / copy, source.bytes);
+  }
+  UnitSync sync;
+  m_store.transaction([&] {
+    m_store.set_fact("source_name", source.path.filename().string());
+    m_store.set_fact("source_path", fs::absolute(source.path).string());
+    m_store.set_fact("source_copy", copy);
+    m_store.set_fact("source_hash", hash);
+    m_store.set_fact("source_encoding", source.encoding);
+    m_store.set_fact("source_language", languages.source.tag);
+    m_store.set_fact("target_language", languages.target.tag);
+    m_store.set_fact("length_ratio", length_ratio ? fmt::format("{}", *length_ratio) : "");
+    sync = m_store.sync_units(source.book());
+  });
+  return sync;
+}
+
+Source Project::read_source_copy() const {
+  require_languages();
+  return read_source(m_folder / fs::path(m_store.fact("source_copy").value_or("")).filename(),
+                     m_store.fact("source_encoding").value_or(""));
+}
+
+void Project::check_output(const fs::path& output, const Document& document) const {
+  check_output_file(output, document, m_folder / ("source" + std::string(document.extension())));
+  if (const auto original = m_store.fact("source_path")) {
+    check_output_file(output, document, *original);
+  }
+}
+
+std::optional<fs::path> Project::write_book(const Document& document, const fs::path& output) {
+  const std::string bytes = document.write(m_store.translations_for(document.book()), require_languages().target);
+  // Noted first, so that no crash can leave a file of ours that we do not know.
+  m_store.set_fact("output " + fingerprint(bytes), "");
+  std::optional<fs::path> kept;
+  if (fs::exists(output) && fs::file_size(output) > 0 &&
+      !m_store.fact("output " + fingerprint(read_file(output, 2 * k_largest_book)))) {
+    kept = set_aside(output);
+  }
+  write_file_atomically(output, bytes);
+  return kept;
+}
+
+void check_output_file(const fs::path& output, const Document& document, const fs::path& source) {
+  if (is_same_file(output, source)) {
+    throw InputError("{}: this is the source, which is never overwritten. Name another output file", output.string());
+  }
+  if (extension_of(output) != document.extension()) {
+    throw InputError("{}: this book can only be written as {}", output.string(), document.extension());
+  }
+  require_writable(output);
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "util/files.hpp"
+#include "util/shell.hpp"
+
+namespace tomeglot {
+
+/// A setting as the user wrote it.
+struct RawSetting {
+  std::vector<std::string> values;  ///< only a list of URLs has more than one
+  std::string origin;               ///< for errors: "tomeglot.toml:7", "--mode"
+  fs::path folder;                  ///< what a relative path starts from
+};
+
+/// By dotted key: "stages.draft.temperature".
+using RawSettings = std::map<std::string, RawSetting>;
+
+RawSettings read_config_file(const fs::path& path);
+
+/// The variable for `translator.key` is TOMEGLOT_TRANSLATOR_KEY. An empty one counts as not set.
+RawSettings read_environment(const Environment& environment, const std::vector<std::string>& keys);
+
+}  // namespace tomeglot

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "project/project.hpp"
+
+namespace tomeglot {
+
+/// Where a project stands. Every paragraph is counted once: translated, skipped, untranslated or waiting.
+struct Report {
+  struct Counts {
+    size_t translated = 0;
+    size_t finished = 0;      ///< of those, the ones that have been through the last stage
+    size_t skipped = 0;       ///< for a stated reason
+    size_t untranslated = 0;  ///< every try failed
+    size_t waiting = 0;
+
+    size_t to_translate() const { return translated + untranslated + waiting; }
+  };
+
+  struct Chapter {
+    int number;
+    std::string title;
+    Counts counts;
+  };
+
+  struct Remark {
+    int chapter;
+    std::string place;
+    std::string excerpt;  ///< of the source
+    Finding finding;
+  };
+
+  /// The length of all that is translated.
+  struct Length {
+    double ratio;
+    std::optional<double> expected;
+
+    std::optional<double> deviation() const;
+    std::optional<bool> is_within_five_percent() const;
+  };
+
+  std::string book;
+  fs::path project;
+  std::string from;
+  std::string to;
+  bool running = false;
+  Counts counts;
+  std::vector<Chapter> chapters;
+  std::vector<Remark> untranslated;
+  std::vector<Remark> skipped;
+  std::vector<Remark> findings;
+  std::optional<Length> length;
+  std::vector<StageCost> costs;
+
+  bool is_complete(const ChapterSelection& selection = {}) const;
+};
+
+Report make_report(Project& project);
+
+}  // namespace tomeglot

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "pipeline/servers.hpp"
+#include "project/setting_reader.hpp"
+
+namespace tomeglot {
+
+/// Works out which server does each route and how: a stage's settings over its role's, over the defaults.
+/// Sets `options.has_second_model`. A route that has no URL gets no assignment.
+std::vector<Assignment> read_assignments(SettingReader& reader, PipelineOptions& options);
+
+}  // namespace tomeglot

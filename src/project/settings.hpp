@@ -1,0 +1,32 @@
+#pragma once
+
+#include "pipeline/servers.hpp"
+#include "project/raw_settings.hpp"
+#include "text/language.hpp"
+
+namespace tomeglot {
+
+/// Shell commands. An empty one is not run.
+struct Hooks {
+  std::string on_finish;
+  std::string on_failure;
+  std::string on_stall;
+};
+
+/// docs/settings.md describes each.
+struct Settings {
+  std::optional<Language> to;
+  std::optional<Language> from;
+  std::string encoding;
+  fs::path glossary;
+  fs::path prompts;
+  fs::path log;
+  PipelineOptions pipeline;
+  std::vector<Assignment> assignments;
+  Hooks hooks;
+};
+
+/// Flags win over the environment, which wins over the file. With no `config`, that is ./tomeglot.toml, if it exists.
+Settings load_settings(RawSettings flags, const Environment& environment, const fs::path& config);
+
+}  // namespace tomeglot

@@ -1,0 +1,46 @@
+#include "project/source.hpp"
+
+#include <algorithm>
+
+#include "pipeline/pipeline.hpp"
+#include "text/language_guess.hpp"
+
+namespace tomeglot {
+
+Source read_source(const fs::path& path, const std::string& encoding) {
+  Source source{path, read_file(path, k_largest_book), encoding};
+  source.document = read_document(source.bytes, path, encoding);
+  return source;
+}
+
+Language detect_language(const Source& source, const Language& target) {
+  constexpr size_t k_enough_to_tell = 300;
+  std::vector<std::string_view> paragraphs;
+  for (const Unit& unit : source.book().units) {
+    if (unit.skipped.empty()) {
+      paragraphs.emplace_back(unit.text);
+    }
+  }
+  const std::string sample = sample_of(paragraphs);
+  const auto declared = Language::parse(source.book().language);
+  const auto guessed = Language::parse(guess_language(sample).code);
+  const auto& language = declared && (!guessed || sample.size() < k_enough_to_tell) ? declared : guessed;
+  if (!language) {
+    throw InputError("{}: cannot tell its language. Name it with --from", source.path.string());
+  }
+  if (language->code == target.tag) {
+    throw InputError("{}: this book seems to be in {} already. If it is not, name its language with --from",
+                     source.path.string(), target.name);
+  }
+  return Language::parse(language->code).value_or(*language);
+}
+
+void check_chapters(const Source& source, const ChapterSelection& chapters) {
+  const Book& book = source.book();
+  if (std::ranges::none_of(book.units, [&](const Unit& unit) { return chapters.contains(unit.chapter); })) {
+    throw InputError("{}: --chapters selects nothing, as the book has chapters 1 to {}. --dry-run lists them",
+                     source.path.string(), book.chapters.size());
+  }
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "formats/document.hpp"
+#include "project/settings.hpp"
+
+namespace tomeglot {
+
+/// A book as the user gave it.
+struct Source {
+  fs::path path;
+  std::string bytes;
+  std::string encoding;
+  std::unique_ptr<Document> document;
+
+  const Book& book() const { return document->book(); }
+};
+
+Source read_source(const fs::path& path, const std::string& encoding);
+
+/// By its text, as many files declare the language of the program that made them.
+Language detect_language(const Source& source, const Language& target);
+
+/// Refuses a selection with nothing in it.
+void check_chapters(const Source& source, const ChapterSelection& chapters);
+
+}  // namespace tomeglot

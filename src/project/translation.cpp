@@ -1,0 +1,133 @@
+#include "project/translation.hpp"
+
+#include <algorithm>
+
+#include "glossary/files.hpp"
+#include "pipeline/pipeline.hpp"
+#include "project/hooks.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+fs::path beside(const fs::path& book, const Language& language, std::string_view extension) {
+  return fs::path(book).replace_extension(fmt::format(".{}{}", language.tag, extension));
+}
+
+std::vector<GlossaryEntry> read_glossaries(const fs::path& given, const Project& project) {
+  std::vector<GlossaryEntry> entries = given.empty() ? std::vector<GlossaryEntry>{} : read_glossary(given);
+  std::ranges::move(read_glossary(project.glossary_file()), std::back_inserter(entries));
+  return entries;
+}
+
+}  // namespace
+
+const Language& target_language(const Settings& settings) {
+  if (!settings.to) {
+    throw InputError("name the language to translate into, as in --to ru");
+  }
+  return *settings.to;
+}
+
+Translator::Translator(const Settings& settings, Observer& observer)
+    : m_settings(settings), m_observer(observer), m_target(target_language(settings)), m_prompts(settings.prompts) {
+  if (!settings.glossary.empty()) {
+    read_glossary(settings.glossary);
+  }
+  if (!settings.log.empty()) {
+    require_writable(settings.log);
+  }
+}
+
+Delivery Translator::translate(const Order& order) const {
+  const Hooks& hooks = m_settings.hooks;
+  Environment facts{{"TOMEGLOT_BOOK", order.book}};
+  try {
+    Delivery delivery = work_on(order, facts);
+    const Report::Counts& counts = delivery.report.counts;
+    facts["TOMEGLOT_MESSAGE"] =
+        fmt::format("{} of {} translated", counts.translated, count_of(counts.to_translate(), "paragraph"));
+    run_hook(delivery.complete ? hooks.on_finish : hooks.on_failure, delivery.complete ? "finish" : "failure", facts,
+             m_observer);
+    return delivery;
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    facts["TOMEGLOT_MESSAGE"] = error.what();
+    run_hook(hooks.on_failure, "failure", facts, m_observer);
+    throw;
+  }
+}
+
+Delivery Translator::work_on(const Order& order, Environment& facts) const {
+  // Whatever can be refused is refused before the project is made, and before any request.
+  const Source source = read_source(order.book, m_settings.encoding);
+  const fs::path folder = order.project.empty() ? beside(order.book, m_target, ".tomeglot") : order.project;
+  const fs::path output =
+      order.output.empty() ? beside(order.book, m_target, source.document->extension()) : order.output;
+  check_output_file(output, *source.document, order.book);
+  check_chapters(source, m_settings.pipeline.chapters);
+  if (!m_settings.log.empty() && (is_same_file(m_settings.log, order.book) || is_same_file(m_settings.log, output))) {
+    throw InputError("{}: the log cannot be the book itself. Name another file", m_settings.log.string());
+  }
+  if (!fs::exists(folder)) {
+    choose_languages(source, std::nullopt, folder);
+  }
+
+  Project project(folder, Project::Access::run);
+  facts.insert({{"TOMEGLOT_PROJECT", folder}, {"TOMEGLOT_OUTPUT", output}});
+  project.check_output(output, *source.document);
+  const auto stored = project.languages();
+  const LanguagePair languages = choose_languages(source, stored, folder);
+  const Glossary glossary(read_glossaries(m_settings.glossary, project), languages.source);
+  PipelineOptions options = m_settings.pipeline;
+  options.length_ratio = options.length_ratio ? options.length_ratio : languages.usual_length_ratio();
+
+  m_observer.notice(fmt::format("{} {}: {} to {}", stored ? "Resuming" : "Translating", order.book.string(),
+                                languages.source.name, languages.target.name));
+  if (const UnitSync sync = project.take_in(source, languages, options.length_ratio);
+      stored && sync.added + sync.retired > 0) {
+    m_observer.notice(fmt::format("The source has changed: {} new or edited, {} gone. The rest is kept",
+                                  count_of(sync.added, "paragraph"), sync.retired));
+  }
+
+  const auto on_stall = [&](const std::string& server, const std::string& cause) {
+    Environment more = facts;
+    more.insert({{"TOMEGLOT_SERVER", server}, {"TOMEGLOT_MESSAGE", cause}});
+    run_hook(m_settings.hooks.on_stall, "stall", std::move(more), m_observer);
+  };
+  const Pipeline pipeline{options, languages, glossary, m_prompts, m_settings.log, [this] { return get_servers(); },
+                          on_stall};
+  pipeline.run(project.store(), m_observer);
+
+  if (const auto kept = project.write_book(*source.document, output)) {
+    m_observer.notice(fmt::format("{} had other content, which is kept as {}", output.string(), kept->string()));
+  }
+  Report report = make_report(project);
+  const bool complete = report.is_complete(options.chapters);
+  return {output, std::move(report), complete};
+}
+
+LanguagePair Translator::choose_languages(const Source& source, const std::optional<LanguagePair>& stored,
+                                          const fs::path& project) const {
+  if (stored && stored->target.tag != m_target.tag) {
+    throw InputError("{}: this project translates into {}. Use another --project for {}", project.string(),
+                     stored->target.name, m_target.name);
+  }
+  if (m_settings.from) {
+    return {*m_settings.from, m_target};
+  }
+  return {stored ? stored->source : detect_language(source, m_target), m_target};
+}
+
+std::vector<Server> Translator::get_servers() const {
+  for (const Route& route : m_settings.pipeline.routes()) {
+    if (std::ranges::count(m_settings.assignments, route, &Assignment::route) == 0) {
+      throw InputError("no server is given for the {} stage. Name one, as in --translator http://localhost:8080",
+                       k_stages[route.stage]);
+    }
+  }
+  return connect_servers(m_settings.assignments, m_observer);
+}
+
+}  // namespace tomeglot

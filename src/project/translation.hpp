@@ -1,0 +1,45 @@
+#pragma once
+
+#include "pipeline/prompts.hpp"
+#include "project/report.hpp"
+
+namespace tomeglot {
+
+/// One book to translate, and where its work goes.
+struct Order {
+  fs::path book;
+  fs::path project;  ///< empty for BOOK.LANG.tomeglot beside the book
+  fs::path output;   ///< empty for BOOK.LANG.epub or .txt beside the book
+};
+
+struct Delivery {
+  fs::path output;
+  Report report;
+  bool complete;  ///< in the selected chapters
+};
+
+/// Translates books one after another with the same settings.
+class Translator {
+ public:
+  /// Checks all that does not depend on a book, so that such a mistake stops a queue before it starts.
+  Translator(const Settings& settings, Observer& observer);
+
+  /// Starts or resumes a book, writes it, and runs the hook for how it ended.
+  Delivery translate(const Order& order) const;
+
+ private:
+  Delivery work_on(const Order& order, Environment& facts) const;
+  LanguagePair choose_languages(const Source& source, const std::optional<LanguagePair>& stored,
+                                const fs::path& project) const;
+  std::vector<Server> get_servers() const;
+
+  const Settings& m_settings;
+  Observer& m_observer;
+  Language m_target;
+  Prompts m_prompts;
+};
+
+/// Throws if the settings name none.
+const Language& target_language(const Settings& settings);
+
+}  // namespace tomeglot
