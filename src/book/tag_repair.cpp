@@ -119,6 +119,16 @@ size_t word_start(std::string_view text, size_t offset) {
   return space == std::string_view::npos ? 0 : space + 1;
 }
 
+/// The end of a clause that is nearest to `offset`.
+size_t clause_end(std::string_view text, size_t offset) {
+  const auto distance = [&](size_t at) { return std::max(at, offset) - std::min(at, offset); };
+  size_t best = text.size();
+  for (size_t at = 1; at < text.size(); ++at) {
+    best = text[at] == ' ' && contains(".,;:!?", text.substr(at - 1, 1)) && distance(at) < distance(best) ? at : best;
+  }
+  return best;
+}
+
 /// Places what the reply lacks of a span. Returns false if that took a guess which a reader could notice.
 bool restore(Span& span, const Span& original, std::string_view source, std::string_view plain) {
   const size_t from = original.begin.value_or(Point{}).offset;
@@ -148,7 +158,9 @@ bool restore(Span& span, const Span& original, std::string_view source, std::str
     return true;
   }
   // A link needs a word to be clicked on. Emphasis on the wrong word is worse than none, so it stays empty.
-  const size_t near = word_end(plain, scaled(from) + (inside.empty() ? 0 : 1));
+  const bool ends_clause = inside.empty() && contains(".,;:!?", source.substr(from - 1, 1));
+  const size_t near =
+      ends_clause ? clause_end(plain, scaled(from)) : word_end(plain, scaled(from) + (inside.empty() ? 0 : 1));
   place(span.tag.letter == k_link_letter ? word_start(plain, near) : near, near);
   return span.tag.letter == k_span_letter;
 }

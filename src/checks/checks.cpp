@@ -25,6 +25,7 @@ constexpr std::array k_proofs{
 constexpr std::array k_doubts{
     Check{"length", check_length},
     Check{"mixed-alphabets", check_mixed_alphabets},
+    Check{"foreign-words", check_foreign_words},
     Check{"language", check_language},
     Check{"unchanged", check_unchanged},
 };

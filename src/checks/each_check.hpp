@@ -11,6 +11,7 @@ Complaint check_reserved_tokens(const Sample& sample);
 Complaint check_refusal(const Sample& sample);
 Complaint check_script(const Sample& sample);
 Complaint check_mixed_alphabets(const Sample& sample);
+Complaint check_foreign_words(const Sample& sample);
 Complaint check_language(const Sample& sample);
 Complaint check_length(const Sample& sample);
 Complaint check_repetition(const Sample& sample);

@@ -27,7 +27,10 @@ class Judge {
     for (size_t index = 0; index < m_lines.size(); ++index) {
       if (m_lines[index].length == 0) {
         distrust_around_gap(index);
-      } else if (index > 0) {
+      }
+    }
+    for (size_t index = 1; index < m_lines.size(); ++index) {
+      if (m_renderings[index - 1].defect.empty() && m_renderings[index].defect.empty()) {
         doubt_pair(index - 1, index);
       }
     }

@@ -157,7 +157,9 @@ class Runner {
       m_expected_total = m_working * (1 - m_first_share) / (m_last_share - m_first_share);
     }
     if (m_expected_total) {
-      progress.time_left = std::max(Seconds(0), *m_expected_total - m_working);
+      const Seconds left_at_last_step = *m_expected_total * (1 - m_last_share) / (1 - m_first_share);
+      progress.time_left =
+          std::max(left_at_last_step / 2, *m_expected_total - m_working);  // a slow reply is not the end
     }
     return progress;
   }

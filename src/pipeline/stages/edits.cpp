@@ -70,13 +70,26 @@ Question ask_for_edits(const Turn& turn, const std::string& prompt, const std::s
   if (list == "notes") {
     fields["problem"] = string_schema(k_longest_field);
   }
-  fields["find"] = fields["replace"] = string_schema(k_longest_field);
+  fields["find"] = string_schema(k_longest_field);
+  fields["replace"] = string_schema(k_longest_field);
   values["people"] = brief_people(turn);
   values["paragraphs"] = write_numbered_lines(paragraphs);
   return {.prompt = prompt,
           .values = std::move(values),
           .schema = to_text(object_schema({{list, array_schema(object_schema(fields), most)}})),
           .reply_tokens = turn.source_tokens() * turn.setting().budget.expansion + 600};
+}
+
+/// Models miscount. A long quotation that stands in just one other paragraph says more than the number does.
+Segment& meant_segment(const Turn& turn, size_t named, std::string_view quotation) {
+  constexpr size_t k_shortest_proof = 20;
+  std::vector<size_t> holders;
+  for (size_t index = 0; index < turn.size() && count_characters(quotation) >= k_shortest_proof; ++index) {
+    if (contains(turn.segment(index).text, quotation)) {
+      holders.push_back(index);
+    }
+  }
+  return turn.segment(holders.size() == 1 ? holders[0] : named);
 }
 
 /// Moves the segments on to `next`, unless the answer is to be asked for again.
@@ -91,8 +104,8 @@ std::vector<Edit> read_edits(Turn& turn, const Answer& answer, std::string_view 
     const auto field = [&](std::string_view name) { return tidy_line(text_of(member(item, name))); };
     if (const int64_t number = integer_of(member(item, "paragraph"));
         number >= 1 && static_cast<size_t>(number) <= turn.size()) {
-      edits.push_back(
-          {&turn.segment(number - 1), keep_start(field("problem"), k_longest_field), field("find"), field("replace")});
+      edits.push_back({&meant_segment(turn, number - 1, field("find")), keep_start(field("problem"), k_longest_field),
+                       field("find"), field("replace")});
     }
   }
   // A model that has run out of things to say repeats itself, and an edit must not be made twice.

@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# What the demo and the tests share. Sourcing it moves to the root of the checkout.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+tools=$PWD/.tools
+
+step() {
+  printf '\n== %s\n' "$*" >&2
+}
+
+# Installs those of the Debian packages that are missing.
+need_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  step "Installing ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+need_build_packages() {
+  need_packages ca-certificates cmake g++ ninja-build pkg-config \
+    libcld2-dev libcli11-dev libcsv-dev libcurl4-openssl-dev libexpat1-dev libexpected-dev libfmt-dev libgumbo-dev \
+    libicu-dev libsqlite3-dev libsqlitecpp-dev libstemmer-dev libtomlplusplus-dev libuchardet-dev libzip-dev \
+    nlohmann-json3-dev
+}
+
+# Installs a requirements file into the checkout's own Python environment, and puts that on PATH.
+need_python_packages() {
+  need_packages python3-venv
+  [[ -x $tools/python/bin/pip ]] || /usr/bin/python3 -m venv "$tools/python"
+  "$tools/python/bin/pip" install --quiet --disable-pip-version-check -r "$1"
+  PATH=$tools/python/bin:$PATH
+}
+
+# need_program PROGRAM PACKAGE takes the program from PATH, or else its CPU build from conda-forge.
+need_program() {
+  local folder=$tools/$2
+  command -v "$1" >/dev/null && return
+  if [[ ! -e $folder/installed ]]; then
+    step "Installing $2 from conda-forge"
+    python scripts/conda_install.py "$folder" "$2 * cpu*"
+    touch "$folder/installed"
+  fi
+  PATH=$PATH:$folder/bin
+}
+
+build() {
+  step "Building ($1)"
+  cmake --preset "$1" --log-level WARNING
+  cmake --build --preset "$1" --parallel "$(nproc)"
+}

@@ -1,0 +1,76 @@
+"""Runs the real program in a folder of its own."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+from support.books import as_text
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("TOMEGLOT_UNDER_TEST", ROOT / "build/tomeglot")).resolve()
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+class Program:
+    def __init__(self, folder, translator, proofreader):
+        self.folder = folder
+        self.binary = BINARY
+        self.servers = ["--translator", translator.url, "--proofreader", proofreader.url]
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith("TOMEGLOT_")}
+        self.environment |= {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+        self.started = []
+
+    def start(self, *arguments, **options):
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        command = [self.binary, *map(str, arguments)]
+        self.started.append(subprocess.Popen(command, cwd=self.folder, env=self.environment, text=True, **options))
+        return self.started[-1]
+
+    @staticmethod
+    def finish(process, code=0):
+        """`code=None` takes any exit code."""
+        out, err = process.communicate(timeout=300)
+        assert code in (None, process.returncode), f"exit code {process.returncode}\n{err[-4000:]}\n{out}"
+        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+    def run(self, *arguments, code=0, **options):
+        return self.finish(self.start(*arguments, **options), code)
+
+    def command(self, *flags, book="book.txt"):
+        return ["translate", book, "--from", "en", "--to", "ru", *self.servers, *flags]
+
+    def translate(self, *flags, book="book.txt", code=0, **options):
+        return self.run(*self.command(*flags, book=book), code=code, **options)
+
+    def write(self, paragraphs, name="book.txt"):
+        (self.folder / name).write_text(as_text(paragraphs))
+        return paragraphs
+
+    def result(self, name="book.ru.txt"):
+        return (self.folder / name).read_text().removesuffix("\n").split("\n\n")
+
+    def status(self, project="book.ru.tomeglot"):
+        return json.loads(self.run("status", project, "--json").stdout)
+
+    def findings(self):
+        return [finding["kind"] for finding in self.status()["findings"]]
+
+    def query(self, sql, project="book.ru.tomeglot"):
+        with closing(sqlite3.connect(self.folder / project / "project.db")) as database:
+            return database.execute(sql).fetchall()
+
+    def stop_all(self):
+        for process in self.started:
+            if process.poll() is None:
+                process.kill()
+                process.communicate()

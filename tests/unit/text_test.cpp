@@ -1,0 +1,90 @@
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include "checks/checks.hpp"
+#include "glossary/glossary.hpp"
+#include "store/matching.hpp"
+#include "text/repetition.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+Language language(std::string_view name) {
+  return Language::parse(name).value();
+}
+
+std::string names_found(const std::vector<std::string>& terms, std::string_view code, std::string_view text) {
+  std::vector<GlossaryEntry> entries(terms.size());
+  for (size_t index = 0; index < terms.size(); ++index) {
+    entries[index].source = terms[index];
+  }
+  const Glossary glossary(entries, language(code));
+  std::vector<std::string> found;
+  for (const GlossaryEntry* entry : glossary.find_in(text)) {
+    found.push_back(entry->source);
+  }
+  return join(found, ",");
+}
+
+TEST(Language, TagsNamesAndScripts) {
+  EXPECT_EQ(language("Russian").tag, "ru");
+  EXPECT_EQ(language("zh_tw").tag, "zh-TW");
+  EXPECT_TRUE(language("zh-TW").writes(U'山'));
+  EXPECT_TRUE(language("ja").writes(U'へ'));
+  EXPECT_TRUE(language("ko").writes(U'한'));
+  EXPECT_TRUE(language("he").right_to_left);
+  EXPECT_FALSE(language("uk").writes_latin());
+  EXPECT_FALSE(language("sr-Latn").writes(U'ж'));
+  for (const char* bad : {"", "xx", "und", "../ru", "ru\"><", "Elvish"}) {
+    EXPECT_FALSE(Language::parse(bad)) << bad;
+  }
+}
+
+TEST(Repetition, AgreesWithAPlainSearch) {
+  EXPECT_TRUE(rc::check([] {
+    const auto text = *rc::gen::container<std::string>(rc::gen::element('a', 'b'));
+    size_t longest = 0;
+    for (size_t period = 1; period < text.size(); ++period) {
+      for (size_t at = period, run = 0; at < text.size(); ++at) {
+        run = text[at] == text[at - period] ? run + 1 : 0;
+        longest = run >= 3 * period ? std::max(longest, run + period) : longest;
+      }
+    }
+    RC_ASSERT(longest_repetition(text) == longest);
+  }));
+}
+
+TEST(Glossary, MatchesWholeWordsInTheirForms) {
+  EXPECT_EQ(names_found({"Rose", "Ann", "Mr. Hyde"}, "en", "She rose. Anna saw MR. HYDE’s hat."), "Mr. Hyde");
+  EXPECT_EQ(names_found({"Алиса", "Уильям", "Мария"}, "ru", "Уильяма видели с Алисой в марте."), "Уильям,Алиса");
+  EXPECT_EQ(names_found({"那美", "東京"}, "ja", "那美さんが来た。"), "那美");
+}
+
+TEST(Checks, GoodTranslationsRaiseNothing) {
+  const std::vector<std::array<std::string, 4>> samples{
+      {"en", "ru", "“Eh bien, mon prince,” she said in the XIX century.",
+       "— Eh bien, mon prince, — сказала она в XIX веке."},
+      {"en", "de", "Mr. Utterson nodded.", "Mr. Utterson nickte."},
+      {"en", "ja", "Tom opened the door of the server room.", "トムはサーバー室のドアを開けた。"},
+      {"ja", "en", "山路を登りながら、こう考えた。", "Going up a mountain track, I fell to thinking."},
+      {"en", "es", "No, no, no!", "¡No, no, no!"},
+  };
+  for (const auto& [from, to, source, translation] : samples) {
+    const LanguagePair pair{language(from), language(to)};
+    const Sample sample{source, translation, pair, pair.usual_length_ratio()};
+    EXPECT_FALSE(find_defect(sample)) << translation;
+    for (const Finding& doubt : find_doubts(sample)) {
+      EXPECT_EQ(doubt.kind, "unchanged") << translation;
+    }
+  }
+}
+
+TEST(Matching, ARepeatedLineGoesWithItsNeighbours) {
+  const std::vector<std::string> known{"He asked.", "Yes.", "She asked.", "Yes.", "End."};
+  const std::vector<std::string> fresh{"She asked.", "Yes.", "End.", "New."};
+  EXPECT_EQ(match_texts(known, fresh), (std::vector<std::optional<size_t>>{2, 3, 4, std::nullopt}));
+}
+
+}  // namespace
+}  // namespace tomeglot
