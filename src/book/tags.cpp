@@ -98,23 +98,23 @@ std::string text_with_literals(std::string_view tagged, const std::vector<Code>&
 }
 
 void UnitBuilder::add_single(Code code) {
-  flush();
+  flush(true);
   add_code(std::move(code));
 }
 
 void UnitBuilder::open(Code code) {
-  flush();
+  flush(true);
   m_open.push_back(add_code(std::move(code)));
 }
 
 void UnitBuilder::close() {
-  flush();
+  flush(true);
   m_unit.text += m_open.back().closing().spelling();
   m_open.pop_back();
 }
 
 Unit UnitBuilder::finish() {
-  flush();
+  flush(false);
   m_unit.text = tidy_line(m_unit.text);
   return std::move(m_unit);
 }
@@ -126,16 +126,28 @@ Tag UnitBuilder::add_code(Code code) {
   return tag;
 }
 
-void UnitBuilder::flush() {
+void UnitBuilder::flush(bool before_tag) {
   const std::string line = collapse_spaces(m_pending);
   m_pending.clear();
   std::string_view rest = line;
   while (const auto reserved = find_reserved(rest)) {
-    m_unit.text += rest.substr(0, reserved->at);
+    add_words(rest.substr(0, reserved->at), true);
     add_code({Code::Meaning::literal, std::string(rest.substr(reserved->at, reserved->size))});
     rest.remove_prefix(reserved->at + reserved->size);
   }
-  m_unit.text += rest;
+  add_words(rest, before_tag);
+}
+
+/// A `<` that is still open before a tag could join with what follows the tag into a look-alike.
+void UnitBuilder::add_words(std::string_view words, bool before_tag) {
+  const size_t first_open = before_tag ? words.rfind('>') + 1 : words.size();
+  for (size_t at = 0; at < words.size(); ++at) {
+    if (words[at] == '<' && at >= first_open) {
+      add_code({Code::Meaning::literal, "<"});
+    } else {
+      m_unit.text += words[at];
+    }
+  }
 }
 
 }  // namespace tomeglot

@@ -62,7 +62,8 @@ class UnitBuilder {
 
  private:
   Tag add_code(Code code);
-  void flush();
+  void flush(bool before_tag);
+  void add_words(std::string_view words, bool before_tag);
 
   Unit m_unit;
   std::string m_pending;

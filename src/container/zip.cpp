@@ -2,6 +2,8 @@
 
 #include <zip.h>
 
+#include <cstdlib>
+
 #include "util/error.hpp"
 #include "util/files.hpp"
 
@@ -12,8 +14,14 @@ constexpr size_t k_expansion_limit = 256 * k_mebibyte;
 
 using Source = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
 
+/// The source gets a copy to own. When libzip 1.7 rewrites an archive, it can free a buffer that it only borrowed.
 Source source_over(std::string_view bytes) {
-  return {zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free};
+  auto* copy = static_cast<char*>(std::malloc(bytes.size() + 1));
+  if (copy == nullptr) {
+    throw std::bad_alloc();
+  }
+  bytes.copy(copy, bytes.size());
+  return {zip_source_buffer_create(copy, bytes.size(), 1, nullptr), zip_source_free};
 }
 
 /// The archive takes its own reference to the source.

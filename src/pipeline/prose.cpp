@@ -28,7 +28,10 @@ class Judge {
       if (m_lines[index].length == 0) {
         distrust_around_gap(index);
       }
+      doubt_copies(index);
     }
+    doubt_shift(1);
+    doubt_shift(-1);
     for (size_t index = 1; index < m_lines.size(); ++index) {
       if (m_renderings[index - 1].defect.empty() && m_renderings[index].defect.empty()) {
         doubt_pair(index - 1, index);
@@ -110,12 +113,42 @@ class Judge {
     };
     const bool swallowed = a.length > a.expected * 1.3 + k_least_moved && a.length > a.expected + b.expected * 0.75 &&
                            a.relative() > b.relative() * 1.6;
-    const bool doubled = b.length > k_least_moved && contains(m_renderings[first].text, m_renderings[second].text) &&
-                         !contains(m_turn.segment(first).source, m_turn.segment(second).source);
-    if (took_from(a, b) || took_from(b, a) || swallowed || doubled) {
-      for (const size_t index : {first, second}) {
-        m_renderings[index].flaw =
-            Finding{"alignment", "words may have moved between this paragraph and its neighbour"};
+    if (took_from(a, b) || took_from(b, a) || swallowed) {
+      m_renderings[first].misplaced = m_renderings[second].misplaced = true;
+    }
+  }
+
+  /// A model that has lost its place fills the numbers with what it has already written.
+  void doubt_copies(size_t copy) {
+    constexpr double k_shortest_telling = 40;
+    for (size_t other = 0; other < m_lines.size() && m_lines[copy].length > k_shortest_telling; ++other) {
+      if (contains(m_renderings[other].text, m_renderings[copy].text) &&
+          !contains(m_turn.segment(other).source, m_turn.segment(copy).source)) {
+        m_renderings[other].misplaced = m_renderings[copy].misplaced = true;
+      }
+    }
+  }
+
+  /// After a dropped or a divided paragraph, a whole run of lines has the lengths of its neighbours' sources.
+  void doubt_shift(ptrdiff_t shift) {
+    constexpr double k_proof = 1.5;  // good translations are off by about 0.15 a line
+    constexpr double k_margin = 0.1;
+    const auto misfit = [&](size_t line, size_t source) {
+      return std::abs(std::log((m_lines[line].length + 20) / (m_lines[source].expected + 20)));
+    };
+    double gain = 0;
+    size_t start = shift < 0 ? 1 : 0;
+    for (size_t index = start; index < m_lines.size() && index + shift < m_lines.size(); ++index) {
+      gain += m_lines[index].length == 0 ? 0 : misfit(index, index) - misfit(index, index + shift) - k_margin;
+      if (gain > k_proof) {
+        for (size_t later = start - (start > 0 ? 1 : 0); later < m_lines.size(); ++later) {
+          m_renderings[later].misplaced = true;
+        }
+        return;
+      }
+      if (gain <= 0) {
+        gain = 0;
+        start = index + 1;
       }
     }
   }

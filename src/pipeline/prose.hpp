@@ -10,6 +10,9 @@ struct Rendering {
   std::string text;             ///< with sound tags
   std::string defect;           ///< why it is of no use
   std::optional<Finding> flaw;  ///< it will do, but is worth one more try
+  bool misplaced = false;       ///< it seems to be, in part or whole, a neighbour's translation
+
+  bool is_usable() const { return defect.empty() && !misplaced; }
 };
 
 /// Puts the paragraphs last in the question, and holds the reply to their shape.

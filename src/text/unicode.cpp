@@ -70,7 +70,9 @@ std::optional<size_t> find_invalid_utf8(std::string_view text) {
 }
 
 bool is_letter(char32_t character) {
-  return u_isalpha(static_cast<UChar32>(character)) != 0;
+  // Unicode counts marks such as the Ukrainian apostrophe as letters, but they belong to no alphabet.
+  const bool is_modifier = character >= U'\u02B0' && character <= U'\u02FF';
+  return u_isalpha(static_cast<UChar32>(character)) != 0 && !is_modifier;
 }
 
 bool is_space(char32_t character) {

@@ -1,6 +1,7 @@
 """Plain text and EPUB, in and out."""
 
 import json
+import random
 import subprocess
 import textwrap
 import zipfile
@@ -137,7 +138,7 @@ def test_arabic_runs_right_to_left(epub, translator):
 def test_a_page_in_a_legacy_encoding_is_written_as_utf8(epub):
     legacy = page("<p>A café by the sea.</p>").replace("utf-8", "windows-1252").encode("windows-1252")
     out = epub([""], extra={"OPS/Text/ch 1.xhtml": legacy})
-    assert body_of(out) == "<p>А цафé бы тхе сеа.</p>"
+    assert body_of(out) == "<p>А цафэ бы тхе сеа.</p>"
 
 
 def encryption(uri):
@@ -147,7 +148,8 @@ def encryption(uri):
 
 
 def test_other_entries_keep_their_bytes_and_order(epub, tomeglot):
-    out = epub(["<p>The sea.</p>"], extra={"OPS/font.otf": b"\x00\xff" * 50, **encryption("OPS/font.otf")})
+    font = random.Random(1).randbytes(500_000)
+    out = epub(["<p>The sea.</p>"], extra={"OPS/font.otf": font, **encryption("OPS/font.otf")})
     with zipfile.ZipFile(tomeglot.folder / "book.epub") as before, zipfile.ZipFile(out) as after:
         assert after.namelist() == before.namelist()
         assert after.read("OPS/font.otf") == before.read("OPS/font.otf")

@@ -104,6 +104,22 @@ def test_merged_paragraphs_are_asked_for_again(tomeglot, translator, reply, agai
     assert (tomeglot.result(), asked(translator)[1:], tomeglot.findings()) == (GOOD, [again], [])
 
 
+def test_a_shift_that_keeps_every_number_is_caught(tomeglot, translator):
+    source = tomeglot.write([prose(1, length, seed)[0] for seed, length in enumerate([90, 1, 300, 60, 400, 100, 200])])
+    good = [translate(text) for text in source]
+    translator.on("draft", numbered([good[0], *good[2:], translate(prose(1, 200, seed=99)[0])]))
+    tomeglot.translate()
+    assert tomeglot.result() == good
+
+
+def test_lines_that_only_look_misplaced_are_not_lost(tomeglot, translator):
+    tomeglot.write(FOUR)
+    odd = dict(zip(FOUR, [GOOD[0], MERGED, "Да.", GOOD[3]], strict=True))
+    translator.on("draft", then=lambda request: numbered(odd[text] for text in request.paragraphs))
+    tomeglot.translate("--mode", "draft")
+    assert tomeglot.result() == list(odd.values())
+
+
 def marked(pattern, separator="\n"):
     return separator.join(pattern.format(number, text) for number, text in enumerate(GOOD, 1))
 

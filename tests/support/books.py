@@ -39,7 +39,7 @@ def page(body, title="Page", version=3):
 
 
 def write_epub(path, bodies, version=3, heading="The Storm", extra=None):
-    """The bodies become `Text/ch 1.xhtml` and so on. `extra` adds or replaces entries; None removes one."""
+    """The bodies become `Text/ch 1.xhtml` and so on. `extra` adds entries at the front, or replaces them; None removes one."""
     numbers = range(1, len(bodies) + 1)
     items = "".join(f'<item id="c{n}" href="Text/ch%20{n}.xhtml" media-type="application/xhtml+xml"/>' for n in numbers)
     spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
@@ -64,9 +64,10 @@ def write_epub(path, bodies, version=3, heading="The Storm", extra=None):
         entries["OPS/nav.xhtml"] = page(
             f'<nav epub:type="toc"><ol><li><a href="Text/ch%201.xhtml">{heading}</a></li></ol></nav>'
         )
+    extra = extra or {}
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/epub+zip")
-        for name, content in {**entries, **(extra or {})}.items():
+        for name, content in {**extra, **entries, **extra}.items():
             if content is not None:
                 archive.writestr(name, content, zipfile.ZIP_DEFLATED)
     return path

@@ -68,6 +68,7 @@ TEST(Checks, GoodTranslationsRaiseNothing) {
       {"en", "de", "Mr. Utterson nodded.", "Mr. Utterson nickte."},
       {"en", "ja", "Tom opened the door of the server room.", "トムはサーバー室のドアを開けた。"},
       {"ja", "en", "山路を登りながら、こう考えた。", "Going up a mountain track, I fell to thinking."},
+      {"en", "uk", "The family had five.", "Сімʼя мала пʼять."},
       {"en", "es", "No, no, no!", "¡No, no, no!"},
   };
   for (const auto& [from, to, source, translation] : samples) {

@@ -39,20 +39,27 @@ bool split_lone_paragraph(Turn& turn) {
   return parts.size() > 1;
 }
 
-void take_line(Turn& turn, Segment& segment, const Rendering& rendering) {
+/// Returns what is wrong, if the segment has to be asked for again.
+std::optional<std::string> take_line(Turn& turn, Segment& segment, const Rendering& rendering) {
   const bool has_earlier_try = !segment.text.empty();
-  if (rendering.defect.empty() && !(has_earlier_try && rendering.flaw)) {
+  if (rendering.is_usable() && !(has_earlier_try && rendering.flaw)) {
     keep(turn, segment, rendering, "");
   }
-  const int64_t tries = turn.options().tries;
-  if (has_earlier_try || (rendering.defect.empty() && (!rendering.flaw || segment.tries + 1 >= tries))) {
+  const bool is_last_try = segment.tries + 1 >= turn.options().tries;
+  if (has_earlier_try || (rendering.is_usable() && (!rendering.flaw || is_last_try))) {
     advance(segment, Step::measure);
-    return;
+    return std::nullopt;
   }
-  turn.complain(rendering.flaw && rendering.defect.empty() ? rendering.flaw->message : rendering.defect);
-  if (++segment.tries >= tries + (turn.options().has_second_model ? 1 : 0)) {
+  if (!rendering.defect.empty()) {
+    return rendering.defect;
+  }
+  return rendering.flaw && !rendering.misplaced ? rendering.flaw->message : "the reply has paragraphs out of place";
+}
+
+void spend_try(const Turn& turn, Segment& segment, const std::string& problem) {
+  if (++segment.tries >= turn.options().tries + (turn.options().has_second_model ? 1 : 0)) {
     std::erase_if(segment.findings, [](const Finding& old) { return old.kind == "untranslated"; });
-    segment.findings.push_back({"untranslated", rendering.defect});
+    segment.findings.push_back({"untranslated", problem});
     advance(segment, Step::failed);
   }
 }
@@ -76,22 +83,28 @@ void take_draft(Turn& turn, const Answer& answer) {
     return;
   }
   const std::vector<Rendering> renderings = read_prose(turn, answer);
-  // One paragraph can spoil a whole reply. Halving finds it, without spending the tries of the others.
-  if (turn.size() > 1 && turn.job().tries + 1 >= std::min<int64_t>(2, turn.options().tries) &&
-      std::ranges::none_of(renderings, &std::string::empty, &Rendering::defect)) {
-    turn.complain(renderings[0].defect);
-    halve(turn.chunk(), turn.job().segments);
-    return;
-  }
+  // One paragraph can spoil a whole reply. So after the first try, only a paragraph that fails alone spends one, and
+  // the others are halved until they are alone.
+  const bool spends_tries = turn.size() == 1 || (turn.job().tries == 0 && turn.options().tries > 1);
+  std::vector<size_t> failed;
   for (size_t index = 0; index < turn.size(); ++index) {
-    take_line(turn, turn.segment(index), renderings[index]);
+    if (const auto problem = take_line(turn, turn.segment(index), renderings[index])) {
+      turn.complain(*problem);
+      failed.push_back(turn.job().segments[index]);
+      if (spends_tries) {
+        spend_try(turn, turn.segment(index), *problem);
+      }
+    }
+  }
+  if (!spends_tries) {
+    halve(turn.chunk(), failed);
   }
 }
 
 /// Half a block that was of the wrong length is redone once, and the closer try is kept.
 void take_redraft(Turn& turn, const Answer& answer) {
   const std::vector<Rendering> renderings = read_prose(turn, answer);
-  const auto is_sound = [](const Rendering& rendering) { return rendering.defect.empty() && !rendering.flaw; };
+  const auto is_sound = [](const Rendering& rendering) { return rendering.is_usable() && !rendering.flaw; };
   double first_error = 0;
   double second_error = 0;
   for (size_t index = 0; index < turn.size(); ++index) {

@@ -52,12 +52,12 @@ void take_rewrite(Turn& turn, const Answer& answer) {
   const std::vector<Rendering> renderings = read_prose(turn, answer);
   for (size_t index = 0; index < turn.size(); ++index) {
     Segment& segment = turn.segment(index);
-    const auto& [text, defect, flaw] = renderings[index];
+    const auto& [text, defect, flaw, misplaced] = renderings[index];
     if (!defect.empty() && text != segment.text) {
       turn.spend_try(segment, defect, next);
       continue;
     }
-    const bool is_worse = flaw && std::ranges::count(segment.findings, *flaw) == 0;
+    const bool is_worse = misplaced || (flaw && std::ranges::count(segment.findings, *flaw) == 0);
     if (!is_worse && turn.improve(segment, text, is_correction ? notes_on(segment) : "") && is_correction) {
       std::erase_if(segment.findings, [](const Finding& finding) { return finding.kind == k_note; });
     }
