@@ -5,11 +5,12 @@
 #include "util/strings.hpp"
 
 namespace tomeglot {
-namespace {
 
-/// "XIV." is one; "DID" and "I!" are not.
 bool is_roman_numeral(std::string_view text) {
   text = trim(text, " .[]()");
+  if (text.empty()) {
+    return false;
+  }
   for (const std::string_view digits :
        {"CCC CC CD CM DCCC DCC DC C D", "XXX XX XL XC LXXX LXX LX X L", "III II IV IX VIII VII VI I V"}) {
     for (const std::string_view digit : split(digits, ' ')) {
@@ -21,8 +22,6 @@ bool is_roman_numeral(std::string_view text) {
   }
   return text.empty();
 }
-
-}  // namespace
 
 void Book::add(Unit unit) {
   constexpr size_t k_longest_title = 80;

@@ -53,6 +53,9 @@ struct Book {
   bool chapter_has_prose() const;
 };
 
+/// "XIV." is one; "DID" and "I!" are not.
+bool is_roman_numeral(std::string_view text);
+
 /// One entry for each unit. A unit without one keeps its source.
 using Translations = std::vector<std::optional<std::string>>;
 

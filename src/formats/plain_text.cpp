@@ -26,18 +26,20 @@ bool is_heading(std::string_view text) {
   if (words.empty() || count_characters(text) > k_longest_heading) {
     return false;
   }
+  if (text.starts_with("# ") || is_roman_numeral(text)) {
+    return true;
+  }
   if (text.starts_with("第")) {
     return !contains(text, "。") && (contains(text, "章") || contains(text, "話") || contains(text, "回"));
   }
   const std::string first = fold_case(words[0]);
-  if (!trim(text, "# ").starts_with(words[0]) || !starts_with_capital(words[0])) {
-    return text.starts_with("# ");
+  if (!starts_with_capital(text)) {
+    return false;
   }
   // "Chapter 2", "Part One" and "Глава первая" are headings; "Part of me knew." is not.
-  const std::string_view rest = trim(text.substr(text.find(words[0]) + words[0].size()));
+  const std::string_view rest = trim(text.substr(words[0].size()));
   const bool numbered = !rest.empty() && (is_ascii_digit(rest[0]) || starts_with_capital(rest) || words.size() == 2);
-  return text.starts_with("# ") || (is_one_of(first, k_numbered) && numbered) ||
-         (is_one_of(first, k_alone) && words.size() == 1);
+  return (is_one_of(first, k_numbered) && numbered) || (is_one_of(first, k_alone) && words.size() == 1);
 }
 
 /// Whether the text before a line's end looks complete.

@@ -1,7 +1,7 @@
 #include "text/unicode.hpp"
 
 #include <unicode/bytestream.h>
-#include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
@@ -102,7 +102,8 @@ std::string fold_case(std::string_view text) {
   std::string folded;
   icu::StringByteSink<std::string> sink(&folded);
   UErrorCode status = U_ZERO_ERROR;
-  icu::CaseMap::utf8Fold(0, {text.data(), static_cast<int32_t>(text.size())}, sink, nullptr, status);
+  icu::Normalizer2::getNFKCCasefoldInstance(status)->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())},
+                                                                   sink, nullptr, status);
   return folded;
 }
 

@@ -26,6 +26,7 @@ bool starts_with_capital(std::string_view text);
 /// Whether it belongs to a script in which a space need not end a word: Chinese, Japanese, Korean, Thai.
 bool is_unspaced(char32_t character);
 
+/// For comparing: also folds full-width letters and decomposed accents.
 std::string fold_case(std::string_view text);
 
 /// Runs of letters with their accents. The views point into `text`.

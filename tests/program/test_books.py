@@ -201,3 +201,10 @@ def test_chapters_start_at_files_and_at_major_headings(tomeglot):
         ("", 1),
         ("Contents and titles", 3),
     ]
+
+
+def test_plain_text_has_chapters_too(tomeglot):
+    titles = ["Chapter 1", "IV", "Глава вторая", "第二章", "# The Storm", "Epilogue"]
+    tomeglot.write([text for title in titles for text in (title, "Part of me knew it.", '"I."')])
+    chapters = json.loads(tomeglot.translate("--dry-run", "--json").stdout)["chapters"]
+    assert [chapter["title"] for chapter in chapters] == titles

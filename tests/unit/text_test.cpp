@@ -58,6 +58,7 @@ TEST(Repetition, AgreesWithAPlainSearch) {
 TEST(Glossary, MatchesWholeWordsInTheirForms) {
   EXPECT_EQ(names_found({"Rose", "Ann", "Mr. Hyde"}, "en", "She rose. Anna saw MR. HYDE’s hat."), "Mr. Hyde");
   EXPECT_EQ(names_found({"Алиса", "Уильям", "Мария"}, "ru", "Уильяма видели с Алисой в марте."), "Уильям,Алиса");
+  EXPECT_EQ(names_found({"Zoë"}, "en", "Zoe\u0308 left."), "Zoë");
   EXPECT_EQ(names_found({"那美", "東京"}, "ja", "那美さんが来た。"), "那美");
 }
 
