@@ -1,8 +1,8 @@
 """The program, installed where there is no checkout."""
 
-import shutil
 import subprocess
 
+from support.books import entry_of
 from support.program import BINARY, ROOT
 from support.scripted_server import translate
 
@@ -13,9 +13,8 @@ def run(*command, folder):
 
 def check_it_translates(tomeglot, prefix):
     tomeglot.binary = prefix / "bin/tomeglot"
-    shutil.copy(prefix / "share/doc/tomeglot/examples/the-lighthouse.txt", tomeglot.folder / "book.txt")
-    tomeglot.translate()
-    assert tomeglot.result() == [translate(text) for text in tomeglot.result("book.txt")]
+    tomeglot.translate("-o", "out.epub", book=prefix / "share/doc/tomeglot/examples/the-lighthouse.epub")
+    assert f"<em>{translate('the cat')}</em>" in entry_of(tomeglot.folder / "out.epub", "story.xhtml")
     assert str(ROOT).encode() not in tomeglot.binary.read_bytes()
 
 

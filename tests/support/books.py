@@ -35,7 +35,8 @@ def page(body, title="Page", version=3):
     doctype = '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.1//EN" "http://www.w3.org/TR/xhtml11/DTD/xhtml11.dtd">'
     start = '<html xmlns="http://www.w3.org/1999/xhtml" xml:lang="en-US"'
     start = f"{doctype}\n{start}" if version == 2 else f'{start} lang="en-US" xmlns:epub="http://www.idpf.org/2007/ops"'
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{start}><head><title>{title}</title></head>\n<body>{body}</body></html>'  # noqa: E501
+    head = f"<head><title>{title}</title></head>"
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{start}>{head}\n<body>{body}</body></html>'
 
 
 def write_epub(path, bodies, version=3, heading="The Storm", extra=None):
