@@ -24,6 +24,9 @@ add_folder(cli USES project LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(tomeglot_util PUBLIC fmt::fmt tl::expected Threads::Threads)
 target_compile_definitions(tomeglot_cli PRIVATE TOMEGLOT_VERSION="${PROJECT_VERSION}")
 
+# Newer expat deprecates position functions whose replacements the older one lacks.
+set_source_files_properties(container/xml_parser.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/prompt_files.inc ${PROJECT_SOURCE_DIR}/prompts/*.txt)
 target_include_directories(tomeglot_pipeline PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 

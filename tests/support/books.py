@@ -40,7 +40,7 @@ def page(body, title="Page", version=3):
 
 
 def write_epub(path, bodies, version=3, heading="The Storm", extra=None):
-    """The bodies become `Text/ch 1.xhtml` and so on. `extra` adds entries at the front, or replaces them; None removes one."""
+    """The bodies become `Text/ch 1.xhtml` and so on. `extra` entries go first, and one that is None is left out."""
     numbers = range(1, len(bodies) + 1)
     items = "".join(f'<item id="c{n}" href="Text/ch%20{n}.xhtml" media-type="application/xhtml+xml"/>' for n in numbers)
     spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
