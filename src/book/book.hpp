@@ -16,6 +16,7 @@ struct Code {
     strong,
     link,
     span,
+    abbreviation,  ///< a translation may rightly spell it out and drop the tags
     // Single marks.
     note_mark,
     object,   ///< an image, a line break, an anchor

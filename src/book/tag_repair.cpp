@@ -162,7 +162,7 @@ bool restore(Span& span, const Span& original, std::string_view source, std::str
   const size_t near =
       ends_clause ? clause_end(plain, scaled(from)) : word_end(plain, scaled(from) + (inside.empty() ? 0 : 1));
   place(span.tag.letter == k_link_letter ? word_start(plain, near) : near, near);
-  return span.tag.letter == k_span_letter;
+  return span.tag.letter == k_abbreviation_letter;
 }
 
 struct Placed {

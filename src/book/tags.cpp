@@ -48,7 +48,9 @@ Tag tag_for(Code::Meaning meaning, int number) {
     case Code::Meaning::link:
       return {Tag::Shape::opening, k_link_letter, number};
     case Code::Meaning::span:
-      return {Tag::Shape::opening, k_span_letter, number};
+      return {Tag::Shape::opening, 's', number};
+    case Code::Meaning::abbreviation:
+      return {Tag::Shape::opening, k_abbreviation_letter, number};
     default:
       return {Tag::Shape::single, k_single_letter, number};
   }

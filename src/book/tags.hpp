@@ -29,7 +29,7 @@ struct Tag {
 };
 
 constexpr char k_link_letter = 'a';
-constexpr char k_span_letter = 's';
+constexpr char k_abbreviation_letter = 'w';
 constexpr char k_single_letter = 'x';
 
 /// The opening or single tag for `codes[number - 1]`.

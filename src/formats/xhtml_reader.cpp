@@ -73,6 +73,9 @@ Meaning meaning_of(const XmlNode& element) {
   if (is_one_of(element.name, "b strong")) {
     return Meaning::strong;
   }
+  if (is_one_of(element.name, "abbr acronym")) {
+    return Meaning::abbreviation;
+  }
   return element.name == "a" ? Meaning::link : Meaning::span;
 }
 

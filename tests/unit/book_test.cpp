@@ -82,6 +82,11 @@ TEST(TagRepair, LostEmphasisIsReportedAndNotPutOnTheWrongWord) {
   }
 }
 
+TEST(TagRepair, OnlyAnAbbreviationMayLoseItsTagsUnreported) {
+  const Unit unit = read_paragraph("<p>So <abbr>Mr.</abbr> Hyde said <span class='caps'>no</span> twice.</p>");
+  EXPECT_EQ(repair_tags(unit.text, "И мистер Хайд дважды отказался.").guesses, "<s2>");
+}
+
 TEST(Literals, AnyTextComesBackAsItWas) {
   EXPECT_TRUE(rc::check([] {
     const std::string text =
