@@ -86,7 +86,7 @@ def test_progress_is_plain_lines_without_a_terminal(tomeglot, translator):
 
 def test_progress_is_one_live_line_on_a_terminal(tomeglot, translator):
     tomeglot.write(prose(30))
-    translator.on("draft", Reply(numbered(["Да"]), endless="и"))
+    translator.on("draft", Reply(numbered(["Да"]), endless="и", pace=0.02))
     screen, terminal = pty.openpty()
     tomeglot.environment["TERM"] = "xterm"
     tomeglot.translate(stderr=terminal)

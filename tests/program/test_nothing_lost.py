@@ -58,7 +58,7 @@ def test_fifty_kills_give_the_same_book(tomeglot, translator, proofreader, unbro
     translator.script = proofreader.script = lambda request: time.sleep(0.004) or moody(request)
     for kill in range(50):
         # Some kills land in the start-up, and the rest at any point of a request or a commit.
-        goal = work() + (0 if kill % 5 == 0 else rng.randint(1, needed // 40))
+        goal = work() + (0 if kill % 5 == 0 else rng.randint(1, needed // 70))
         process = tomeglot.start(*command, stderr=subprocess.DEVNULL)
         wait_until(lambda goal=goal: work() >= goal)
         time.sleep(rng.uniform(0, 0.04 if kill % 5 == 0 else 0.006))

@@ -70,6 +70,7 @@ class Reply:
     thoughts: str = ""
     finish: str = "stop"
     endless: str = ""  # streamed after the text until the client hangs up
+    pace: float = 0.002  # seconds between those pieces
     then: str = ""  # after the text: "drop", "error", "silence" or "pings"
     prompt_tokens: int = 0
 
@@ -202,7 +203,7 @@ class Handler(BaseHTTPRequestHandler):
         while reply.endless and len(pieces) <= limit:
             self.send(self.deltas([reply.endless]))
             pieces.append(reply.endless)
-            time.sleep(0.002)
+            time.sleep(reply.pace)
         while reply.then in ("silence", "pings") and not owner.closing.wait(0.05):
             self.send(": ping\n\n" + progress if reply.then == "pings" else "")
         if reply.then == "error":
