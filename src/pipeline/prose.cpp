@@ -82,8 +82,12 @@ class Judge {
   /// A short line that is left alone among translated ones was left on purpose. With none around it, it was not.
   void distrust_echoes() {
     const auto count = [&](Echo echo) { return std::ranges::count(m_lines, echo, &Line::echo); };
-    for (size_t index = 0; index < m_lines.size() && count(Echo::none) == 0; ++index) {
-      if (m_lines[index].echo == Echo::doubtful || count(Echo::certain) > 0) {
+    if (count(Echo::none) > 0) {
+      return;
+    }
+    const bool model_echoes = count(Echo::certain) > 0;
+    for (size_t index = 0; index < m_lines.size(); ++index) {
+      if (model_echoes || m_lines[index].echo == Echo::doubtful) {
         reject(index, "the reply repeats the source");
       }
     }

@@ -30,6 +30,10 @@ std::unique_ptr<FileLock> enter(const fs::path& folder, Project::Access access) 
   return lock;
 }
 
+std::string name_of_copy(const Document& document) {
+  return "source" + std::string(document.extension());
+}
+
 std::string fingerprint(std::string_view bytes) {
   return fmt::format("{:016x}", stable_hash(bytes));
 }
@@ -77,7 +81,7 @@ std::optional<double> Project::length_ratio() const {
 }
 
 UnitSync Project::take_in(const Source& source, const LanguagePair& languages, std::optional<double> length_ratio) {
-  const std::string copy = "source" + std::string(source.document->extension());
+  const std::string copy = name_of_copy(*source.document);
   const std::string hash = fingerprint(source.bytes);
   const bool is_new = m_store.fact("source_hash") != hash || !fs::exists(m_folder / copy);
   if (is_new && !is_same_file(source.path, m_folder / copy)) {
@@ -110,7 +114,7 @@ Source Project::read_source_copy() const {
 }
 
 void Project::check_output(const fs::path& output, const Document& document) const {
-  check_output_file(output, document, m_folder / ("source" + std::string(document.extension())));
+  check_output_file(output, document, m_folder / name_of_copy(document));
   if (const auto original = m_store.fact("source_path")) {
     check_output_file(output, document, *original);
   }

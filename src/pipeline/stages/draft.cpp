@@ -83,11 +83,11 @@ void take_draft(Turn& turn, const Answer& answer) {
     return;
   }
   const std::vector<Rendering> renderings = read_prose(turn, answer);
-  // One paragraph can spoil a whole reply. So after the first try, only a paragraph that fails alone spends one, and
-  // the others are halved until they are alone.
   // A model that has lost its place in a list does so again, so such a list is halved at once.
   const bool is_lost = std::ranges::count_if(
                            renderings, [](const Rendering& line) { return line.misplaced && line.defect.empty(); }) > 3;
+  // One paragraph can spoil a whole reply. So after the first try, only a paragraph that fails alone spends one, and
+  // the others are halved until they are alone.
   const bool spends_tries = turn.size() == 1 || (turn.job().tries == 0 && turn.options().tries > 1 && !is_lost);
   std::vector<size_t> failed;
   for (size_t index = 0; index < turn.size(); ++index) {
