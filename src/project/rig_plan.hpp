@@ -1,0 +1,27 @@
+#pragma once
+
+#include "project/rig_settings.hpp"
+#include "rig/plan.hpp"
+
+namespace tomeglot {
+
+/// The machine as it is, and what is to run on it.
+struct Rig {
+  Hardware hardware;
+  ServerBuild build;  ///< see `found`
+  Profile profile;
+  std::vector<ModelSource> downloads;  ///< one for each file. While there are any, the plan has no servers
+  Plan plan;
+};
+
+/// Probes, picks a profile, reads the models' headers and plans. It starts no server and fetches nothing: once the
+/// downloads or a llama-server have come, call it again.
+Rig plan_rig(const RigSettings& settings);
+
+/// Throws unless every model file is whole, so that no server is started on half a download.
+void require_whole_models(const Plan& plan);
+
+/// One that gives these very options again, for this machine.
+Profile profile_of(const Rig& rig);
+
+}  // namespace tomeglot

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "rig/model_shape.hpp"
+#include "rig/server_build.hpp"
+#include "rig/server_options.hpp"
+
+namespace tomeglot {
+
+/// What one server takes of a card, or of RAM.
+struct MemoryUse {
+  Bytes weights = 0;
+  Bytes cache = 0;  ///< K and V
+  Bytes state = 0;  ///< of recurrent layers
+  Bytes work = 0;   ///< compute buffers and the driver's own. An estimate, where the three above are exact
+  Bytes saved = 0;  ///< checkpoints and prompt cache when they are full; only in RAM
+
+  Bytes total() const { return weights + cache + state + work + saved; }
+};
+
+struct MemoryBudget {
+  std::vector<MemoryUse> cards;  ///< as in `ServerOptions::cards`
+  MemoryUse ram;
+};
+
+/// A model, and the file that drafts for it if its head is not built in.
+struct ModelFiles {
+  ModelShape main;
+  std::optional<ModelShape> head;
+
+  bool can_draft() const { return head || main.has_mtp_layers(); }
+};
+
+MemoryBudget predict_memory(const ModelFiles& model, const ServerOptions& options, const ServerBuild& build);
+
+/// 0 for a model that can rewind without them.
+Bytes checkpoint_size(const ModelShape& model, const ServerOptions& options);
+
+}  // namespace tomeglot

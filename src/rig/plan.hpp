@@ -1,0 +1,41 @@
+#pragma once
+
+#include "rig/memory.hpp"
+#include "rig/profile.hpp"
+
+namespace tomeglot {
+
+enum class Duty { translator, proofreader, both };
+constexpr Names<Duty, 3> k_duties{{"translator", "proofreader", "both"}};
+
+struct PlannedServer {
+  Duty duty = Duty::both;
+  ModelFiles model;
+  ServerOptions options;
+  MemoryBudget memory;
+  std::vector<Bytes> room;  ///< what it may take of each of its cards
+  std::map<Topic, std::string> reasons;
+
+  /// A server that does both jobs goes by "translator", as its settings do.
+  std::string name() const { return std::string(k_duties[duty == Duty::both ? Duty::translator : duty]); }
+  bool fits() const;
+};
+
+struct Plan {
+  std::vector<PlannedServer> servers;  ///< one or two; the translator's is first
+  bool take_turns = false;             ///< they do not fit side by side, so only one may run at a time
+  std::vector<std::string> warnings;
+};
+
+struct ServerRequest {
+  Duty duty = Duty::both;
+  ModelFiles model;
+  ServerWishes wishes;
+};
+
+/// Pure arithmetic. Sampling, host, port and key are left for the caller to fill in.
+/// Without `desktop`, only a card that drives a display keeps memory free for it.
+Plan make_plan(const std::vector<ServerRequest>& requests, const Hardware& hardware, const ServerBuild& build,
+               std::optional<Bytes> desktop);
+
+}  // namespace tomeglot

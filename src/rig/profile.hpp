@@ -1,0 +1,54 @@
+#pragma once
+
+#include "rig/server_options.hpp"
+
+namespace tomeglot {
+
+/// A model file, and where to get it if it is not there.
+struct ModelSource {
+  fs::path file;
+  std::string url;
+  Bytes size = 0;  ///< roughly, with all its shards; 0 if unknown
+};
+
+/// What a profile or the user has fixed for one server. The planner works out the rest.
+struct ServerWishes {
+  ModelSource model;
+  ModelSource mtp_model;
+  fs::path chat_template;
+  std::vector<int64_t> cards;
+  std::optional<int64_t> gpu_layers;
+  std::optional<int64_t> n_cpu_moe;
+  std::optional<LoadMode> load_mode;
+  std::optional<int64_t> context;
+  std::optional<CacheType> cache_type;
+  std::optional<int64_t> ubatch;
+  std::optional<int64_t> mtp_depth;
+  std::optional<double> mtp_gate;
+  std::optional<int64_t> checkpoints;
+  std::optional<int64_t> prompt_cache_mib;
+  std::optional<int64_t> threads;
+  std::vector<std::string> extra_arguments;
+};
+
+/// Models and choices for one kind of machine.
+struct Profile {
+  std::string name;
+  std::string description;
+
+  /// The least that it is meant for. Of the `automatic` ones that a machine can run, the most demanding is picked.
+  struct Needs {
+    int64_t cards = 0;
+    double card_gib = 0;
+    double ram_gib = 0;
+  } needs;
+  bool automatic = false;
+
+  bool cpu_only = false;
+  std::optional<int64_t> desktop_mib;  ///< left free on each card
+  bool reading_order = false;          ///< finish each chapter before starting the next
+  ServerWishes translator;
+  ServerWishes proofreader;  ///< with no model, the translator's server does both jobs
+};
+
+}  // namespace tomeglot
