@@ -36,19 +36,33 @@ need_python_packages() {
   PATH=$tools/python/bin:$PATH
 }
 
+# need_from_conda NAME SPEC... installs packages from conda-forge into .tools/NAME, once.
+need_from_conda() {
+  local folder=$tools/$1
+  [[ ! -e $folder/installed ]] || return 0
+  step "Installing $1 from conda-forge"
+  python scripts/conda_install.py "$folder" "${@:2}"
+  touch "$folder/installed"
+}
+
 # need_program PROGRAM PACKAGE takes the program from PATH, or else its CPU build from conda-forge.
 need_program() {
-  local folder=$tools/$2
   command -v "$1" >/dev/null && return
-  if [[ ! -e $folder/installed ]]; then
-    step "Installing $2 from conda-forge"
-    python scripts/conda_install.py "$folder" "$2 * cpu*"
-    touch "$folder/installed"
-  fi
-  PATH=$PATH:$folder/bin
+  need_from_conda "$2" "$2 * cpu*"
+  PATH=$PATH:$tools/$2/bin
+}
+
+# CUDA 12 is the last that compiles for Pascal, so ours goes before any on PATH.
+prefer_own_nvcc() {
+  [[ ! -e $tools/cuda/installed ]] || export CUDACXX=$tools/cuda/bin/nvcc
+}
+
+need_nvcc() {
+  need_from_conda cuda 'cuda-nvcc-impl 12.9.*' 'cuda-cudart-dev 12.9.*' 'cuda-cuobjdump 12.9.*'
 }
 
 build() {
+  prefer_own_nvcc
   step "Building ($1)"
   cmake --preset "$1" --log-level WARNING
   cmake --build --preset "$1" --parallel "$(nproc)"

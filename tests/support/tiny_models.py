@@ -22,6 +22,18 @@ def byte_spellings():
     return [chr(0x100 + unprintable.index(byte) if byte in unprintable else byte) for byte in range(256)]
 
 
+def add_vocabulary(writer):
+    spellings = byte_spellings()
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("gpt-2")
+    writer.add_token_list(spellings + SPECIAL)
+    writer.add_token_types([gguf.TokenType.NORMAL] * 256 + [gguf.TokenType.CONTROL] * len(SPECIAL))
+    writer.add_token_merges([f"{spellings[0xFF]} {spellings[0xFF]}"])  # one is required; this one never applies
+    writer.add_eos_token_id(END_OF_TURN)
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(CHAT_ML)
+
+
 class TinyModel:
     def __init__(self, path, architecture, blocks):
         self.rng = np.random.default_rng(7)
@@ -36,15 +48,7 @@ class TinyModel:
         writer.add_layer_norm_rms_eps(1e-5)
         writer.add_file_type(gguf.LlamaFileType.ALL_F32)
 
-        spellings = byte_spellings()
-        writer.add_tokenizer_model("gpt2")
-        writer.add_tokenizer_pre("gpt-2")
-        writer.add_token_list(spellings + SPECIAL)
-        writer.add_token_types([gguf.TokenType.NORMAL] * 256 + [gguf.TokenType.CONTROL] * len(SPECIAL))
-        writer.add_token_merges([f"{spellings[0xFF]} {spellings[0xFF]}"])  # one is required; this one never applies
-        writer.add_eos_token_id(END_OF_TURN)
-        writer.add_add_bos_token(False)
-        writer.add_chat_template(CHAT_ML)
+        add_vocabulary(writer)
 
         # The first channel is the same for every token, so its output weights act as a bias towards letters.
         embedding, output = self.noise(VOCABULARY, WIDTH) * 20, self.noise(VOCABULARY, WIDTH) * 5

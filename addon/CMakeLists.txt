@@ -1,0 +1,59 @@
+# Also builds by itself, with nothing but a compiler: cmake -S addon -B build-addon
+cmake_minimum_required(VERSION 3.22)
+project(tomeglot-addon LANGUAGES CXX)
+include(${CMAKE_CURRENT_SOURCE_DIR}/../cmake/Compiler.cmake)
+
+option(TOMEGLOT_CUDA "Build the CUDA kernel if there is a compiler for it" ON)
+if(TOMEGLOT_CUDA)
+  include(${CMAKE_CURRENT_SOURCE_DIR}/../cmake/Cuda.cmake)
+endif()
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+# One static library for each folder. USES lists the folders that it may include.
+function(add_folder_of_addon name)
+  cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES")
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(addon_${name} STATIC ${sources})
+  list(TRANSFORM folder_USES PREPEND addon_)
+  target_include_directories(addon_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(addon_${name} PUBLIC ${folder_USES})
+endfunction()
+
+add_folder_of_addon(attention)
+add_folder_of_addon(cpu USES attention)
+add_folder_of_addon(cuda USES attention)
+add_folder_of_addon(host)
+add_folder_of_addon(hook USES cpu cuda host)
+add_folder_of_addon(check USES hook)
+target_link_libraries(addon_host PUBLIC ${CMAKE_DL_LIBS})
+
+# Optimised in every build type: the register tiles rely on unrolling, and an inline function that stayed out of line
+# could carry one path's instructions into another.
+target_compile_options(addon_attention PRIVATE -O3)
+target_compile_options(addon_cpu PRIVATE -O3 -ffp-contract=fast)
+set(avx2 -mavx2 -mfma -mf16c)
+set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
+set_source_files_properties(cpu/avx512_vnni.cpp PROPERTIES
+  COMPILE_OPTIONS "${avx2};-mavx512f;-mavx512vl;-mavx512bw;-mavx512dq;-mavx512vnni")
+
+if(TOMEGLOT_CUDA AND CMAKE_CUDA_COMPILER)
+  target_sources(addon_cuda PRIVATE cuda/gpu.cu)
+  set_source_files_properties(cuda/no_gpu.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  add_executable(gpu-check EXCLUDE_FROM_ALL ../bench/gpu_check.cu)
+  target_link_libraries(gpu-check PRIVATE addon_cuda)
+endif()
+
+file(GLOB preload_sources CONFIGURE_DEPENDS preload/*.cpp)
+add_library(tomeglot-addon MODULE ${preload_sources})
+target_link_libraries(tomeglot-addon PRIVATE addon_check)
+target_link_options(tomeglot-addon PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
+set_target_properties(tomeglot-addon PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+
+add_library(addon-probe MODULE EXCLUDE_FROM_ALL ../tests/addon/probe.cpp)
+target_link_libraries(addon-probe PRIVATE addon_host)
+set_target_properties(addon-probe PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+
+add_executable(attention-bench EXCLUDE_FROM_ALL ../bench/attention.cpp)
+target_link_libraries(attention-bench PRIVATE addon_check)

@@ -1,0 +1,119 @@
+#include "check/self_test.hpp"
+
+#include <sstream>
+#include <stdexcept>
+
+#include "check/trial.hpp"
+#include "hook/stopwatch.hpp"
+#include "host/say.hpp"
+
+namespace tomeglot::addon {
+
+namespace {
+
+constexpr double k_most_from_reference = 1e-3;
+/// Stock's CUDA kernels keep the queries in floats, so they differ by the rounding to q8_0, about 1e-2.
+constexpr double k_most_from_stock = 3e-2;
+constexpr int k_timed_runs = 3;
+
+/// The keys come in multiples of 256, as llama.cpp pads them and stock's CUDA kernels expect.
+const std::pair<Shape, MaskKind> k_checked[] = {
+    {{.head_size = 64, .kv_heads = 3, .group = 3, .tokens = 37, .keys = 256}, MaskKind::causal},
+    {{.head_size = 128, .kv_heads = 2, .group = 4, .tokens = 5, .keys = 512, .sequences = 2}, MaskKind::causal},
+    {{.head_size = 256, .kv_heads = 2, .group = 2, .tokens = 19, .keys = 512}, MaskKind::window},
+    {{.head_size = 256, .kv_heads = 2, .group = 8, .tokens = 1, .keys = 1024}, MaskKind::causal},
+    {{.head_size = 512, .kv_heads = 1, .group = 8, .tokens = 13, .keys = 256}, MaskKind::causal},
+};
+
+std::string number(double value) {
+  std::ostringstream text;
+  text.precision(3);
+  text << value;
+  return text.str();
+}
+
+class DeviceTest {
+ public:
+  DeviceTest(Device* device, const Settings& settings)
+      : m_device(device), m_settings(settings), m_is_cpu(kind_of(device) == "CPU") {}
+
+  /// Returns a summary. Throws if the add-on must not be used.
+  std::string run() {
+    const std::string name = ggml().backend_dev_name(m_device);
+    say(name + ": " + ggml().backend_dev_description(m_device));
+    for (const auto& [shape, mask] : k_checked) {
+      if (const std::string obstacle = check_results(Sample(shape, mask, 1)); !obstacle.empty()) {
+        return name + " runs stock attention because " + obstacle;
+      }
+    }
+    // Long enough to time, yet over in a second or two.
+    Shape shape{.head_size = 256, .kv_heads = 2, .group = 8, .tokens = m_is_cpu ? 16 : 512, .keys = 4096};
+    const double prefill = measure_speedup(shape);
+    shape.tokens = 1;
+    const double decode = measure_speedup(shape);
+    return name + " attention at " + number(prefill) + " times stock's speed in prefill and " + number(decode) +
+           " in decode" + (m_is_cpu ? " (" + std::string(m_settings.cpu_path.name) + ")" : ", used where faster");
+  }
+
+ private:
+  /// Returns why the hook left the node to stock, if it did.
+  std::string check_results(Sample sample) const {
+    Trial trial(m_device, sample, 2);
+    if (!trial.is_supported()) {
+      return {};
+    }
+    if (const Tally& tally = trial.run_ours(m_settings); tally.nodes_taken() == 0) {
+      return tally.reasons();
+    }
+    const std::vector<float> ours = trial.take_output();
+    trial.run_stock();
+    const std::vector<float> stock = trial.take_output();
+    const std::vector<float> truth = sample.reference(Queries::exact);
+    const double from_reference = relative_error(ours, sample.reference(Queries::rounded));
+    const double from_stock = relative_error(ours, stock);
+    say("  " + describe(sample.shape) + ": " + number(from_reference) + " from the reference, " + number(from_stock) +
+        " from stock; " + number(relative_error(ours, truth)) + " from float64, and stock " +
+        number(relative_error(stock, truth)));
+    if (from_reference > k_most_from_reference || from_stock > k_most_from_stock) {
+      throw std::runtime_error("the results differ from stock's, for " + describe(sample.shape));
+    }
+    return {};
+  }
+
+  /// On one thread, which a busy machine disturbs least.
+  double measure_speedup(const Shape& shape) const {
+    Trial trial(m_device, Sample(shape, MaskKind::causal, 1), 1);
+    const double speedup = best_time(k_timed_runs, [&] { trial.run_stock(); }) /
+                           best_time(k_timed_runs, [&] { trial.run_ours(m_settings); });
+    // A card decides shape by shape, as the server runs.
+    if (m_is_cpu && speedup < 1) {
+      throw std::runtime_error("stock is " + number(1 / speedup) + " times as fast, for " + describe(shape));
+    }
+    return speedup;
+  }
+
+  Device* m_device;
+  const Settings& m_settings;
+  bool m_is_cpu;
+};
+
+}  // namespace
+
+bool run_self_test(Settings settings) {
+  if (settings.cuda == CudaUse::where_faster) {
+    settings.cuda = CudaUse::always;
+  }
+  try {
+    std::string summary = std::string("ggml ") + ggml().version();
+    for (Device* device : kernel_devices()) {
+      summary += "; " + DeviceTest(device, settings).run();
+    }
+    say("self-test passed: " + summary);
+    return true;
+  } catch (const std::exception& error) {
+    say(std::string("self-test failed: ") + error.what());
+    return false;
+  }
+}
+
+}  // namespace tomeglot::addon

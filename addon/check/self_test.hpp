@@ -1,0 +1,12 @@
+#pragma once
+
+#include "hook/settings.hpp"
+
+namespace tomeglot::addon {
+
+/// Compares the kernels with the host's own attention, in results and speed, on each of its devices. It runs inside
+/// the program under test, which is the only sure way to meet the libraries that this program will use. Says what it
+/// finds, the verdict last, and returns whether the add-on may be used.
+bool run_self_test(Settings settings);
+
+}  // namespace tomeglot::addon

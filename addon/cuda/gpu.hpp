@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+
+#include "attention/attention.hpp"
+
+namespace tomeglot::addon {
+
+struct GpuError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+/// The kernel on one card, with a stream and working memory of its own.
+class Gpu {
+ public:
+  virtual ~Gpu() = default;
+
+  /// Returns when the output is written. Whatever writes the inputs must have ended.
+  virtual void attend(const Attention& attention) = 0;
+};
+
+/// The card that holds `memory`. Throws `GpuError` if the kernel cannot run there, or was not built.
+std::unique_ptr<Gpu> open_gpu(const void* memory);
+
+/// The kernel loads the cache by words, and queries and sums by four floats.
+inline bool is_aligned_for_gpu(const Attention& attention) {
+  const auto is_aligned = [](const auto& rows, std::size_t bytes) {
+    const auto address = reinterpret_cast<std::uintptr_t>(rows.data);
+    return (address | rows.position_stride | rows.head_stride | rows.sequence_stride) % bytes == 0;
+  };
+  return is_aligned(attention.keys, 4) && is_aligned(attention.values, 4) && is_aligned(attention.queries, 16) &&
+         is_aligned(attention.output, 16);
+}
+
+}  // namespace tomeglot::addon

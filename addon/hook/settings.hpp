@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "cpu/paths.hpp"
+
+namespace tomeglot::addon {
+
+enum class CpuUse { off, reference, tuned };
+enum class CudaUse { off, where_faster, always };
+
+struct Settings {
+  CpuUse cpu = CpuUse::off;
+  CpuPath cpu_path = {};
+  CudaUse cuda = CudaUse::where_faster;
+  bool trims_mtp_head = true;
+  int mtp_window = 0;  ///< 0 for the whole prompt.
+  bool try_any_version = false;
+  bool self_test = false;
+};
+
+/// Reads the `TOMEGLOT_ADDON_` variables. Throws `std::invalid_argument` for a value that it does not know.
+Settings read_settings();
+
+}  // namespace tomeglot::addon

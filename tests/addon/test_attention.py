@@ -1,0 +1,121 @@
+"""The add-on's attention inside the real llama-server."""
+
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from support.probed_server import environment, letters, probed_server
+from support.qwen_models import Qwen, write_qwen
+
+MOST_ERROR = 0.01
+
+
+def converse(model, *flags, addon, **variables):
+    with probed_server(model, *flags, addon=addon, **variables) as server:
+        # A grammar fixes the text, so that a near tie cannot send two runs different ways.
+        server.complete(letters(700, seed=1), tokens=12, grammar='root ::= "abcdefghijklmnop"')
+    return server
+
+
+def worst_error(server, stock):
+    ours, theirs = np.array(server.recorded("logits")), np.array(stock.recorded("logits"))
+    assert ours.shape == theirs.shape and len(ours) >= 12
+    return max(np.linalg.norm(ours - theirs, axis=1) / np.linalg.norm(theirs, axis=1))
+
+
+def took_all(server):
+    return re.search(r"took (\d+) of \1 attention nodes", server.report())
+
+
+@pytest.fixture(scope="module")
+def stock(qwen):
+    return converse(qwen, addon=None)
+
+
+@pytest.mark.parametrize("path", ["auto", "avx2", "reference"])
+def test_logits_stay_within_a_percent_of_stock(qwen, stock, path):
+    server = converse(qwen, "-fa", "auto", "-t", 2, addon={"CPU": path})
+    assert took_all(server) and (path == "auto" or f"with {path}" in server.report())
+    assert worst_error(server, stock) < MOST_ERROR
+
+
+def test_a_kernel_that_is_a_tenth_off_would_fail_that(qwen, stock):
+    assert worst_error(converse(qwen, addon={}, PROBE_SPOIL=0.9), stock) > MOST_ERROR
+
+
+@pytest.mark.parametrize("head_size", [64, 128, 512])
+def test_so_do_they_with_other_heads(tmp_path, head_size):
+    model = write_qwen(tmp_path / "model.gguf", Qwen(heads=6, kv_heads=2, head_size=head_size))
+    server = converse(model, addon={})
+    assert took_all(server)
+    assert worst_error(server, converse(model, addon=None)) < MOST_ERROR
+
+
+@pytest.mark.parametrize("cache", ["--kv-unified", "--no-kv-unified"])
+def test_two_sequences_in_one_batch_get_stocks_text(qwen, cache):
+    def texts(addon):
+        with probed_server(qwen, "-np", 2, cache, addon=addon) as server, ThreadPoolExecutor() as pool:
+            replies = list(pool.map(server.complete, [letters(300, seed=2), letters(200, seed=3)]))
+        assert addon is None or took_all(server)
+        return [reply["content"] for reply in replies]
+
+    assert texts({}) == texts(None)
+
+
+@pytest.mark.parametrize(
+    ("flags", "head_size", "settings", "reason"),
+    [
+        (["-ctk", "f16", "-ctv", "f16"], 64, {}, "the cache is not q8_0"),
+        (["-ctk", "f16", "-ctv", "f16", "-fa", "off"], 64, {}, "flash attention is off"),
+        ([], 96, {}, "the head size is not"),
+        ([], 64, {"CPU": "off"}, "TOMEGLOT_ADDON_CPU is off"),
+    ],
+)
+def test_what_it_does_not_support_passes_untouched_and_it_says_so(tmp_path, flags, head_size, settings, reason):
+    model = write_qwen(tmp_path / "model.gguf", Qwen(head_size=head_size))
+    server = converse(model, *flags, addon=settings)
+    assert "WARNING: took NONE" in server.report() and reason in server.report()
+    assert worst_error(server, converse(model, *flags, addon=None)) == 0
+
+
+def test_an_unknown_version_runs_stock(qwen, stock):
+    server = converse(qwen, addon={}, PROBE_VERSION="7.0.0")
+    assert "running stock, because ggml 7.0.0 is an unknown version" in server.report()
+    assert worst_error(server, stock) == 0
+
+
+def self_test(settings=None, **variables):
+    command = ["llama-server", "-m", "none", "--host", "127.0.0.1", "--port", "0"]
+    variables = environment({"SELF_TEST": 1, **(settings or {})}, **variables)
+    return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300, check=False)
+
+
+def test_the_error_against_float64_is_stocks():
+    result = self_test()
+    assert result.returncode == 0 and "self-test passed" in result.stderr
+    on_cpu = result.stderr.partition("tomeglot-addon: CPU: ")[2]
+    errors = re.findall(r"(\S+) from float64, and stock (\S+)", on_cpu)
+    assert len(errors) == 5 and all(float(ours) <= 1.05 * float(stock) for ours, stock in errors)
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables", "code", "message"),
+    [
+        ({}, {"PROBE_SPOIL": 0.9}, 1, "self-test failed: the results differ from stock's"),
+        ({}, {"PROBE_VERSION": "7.0.0"}, 1, "self-test failed: ggml 7.0.0 is an unknown version"),
+        ({"VERSIONS": "any"}, {"PROBE_VERSION": "7.0.0"}, 0, "self-test passed: ggml 7.0.0"),
+        ({"CPU": "sse9"}, {}, 2, 'TOMEGLOT_ADDON_CPU is "sse9", but here it can be: auto, off, reference'),
+        ({"MTP_WINDOW": "8k"}, {}, 2, 'TOMEGLOT_ADDON_MTP_WINDOW is "8k", but must be a number'),
+    ],
+)
+def test_the_self_test_says_what_is_wrong(settings, variables, code, message):
+    result = self_test(settings, **variables)
+    assert (result.returncode, message in result.stderr) == (code, True), result.stderr
+
+
+def test_other_programs_that_inherit_the_preload_notice_nothing():
+    result = subprocess.run(["sh", "-c", "echo fine"], env=environment({}), capture_output=True, text=True, check=True)
+    assert (result.stdout, result.stderr) == ("fine\n", "")
