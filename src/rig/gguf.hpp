@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rig/bytes.hpp"
+#include "util/error.hpp"
 #include "util/files.hpp"
 
 namespace tomeglot {
@@ -30,6 +31,12 @@ struct Gguf {
 
   std::optional<int64_t> number(const std::string& key) const;
   std::string text(const std::string& key) const;
+};
+
+/// The file ends inside its header.
+class CutOffError : public InputError {
+ public:
+  using InputError::InputError;
 };
 
 /// Throws InputError, starting with `name`, for anything that is not a whole and sound header.

@@ -31,11 +31,10 @@ struct ModelShape {
   int64_t drafts_for_width = 0;  ///< if the file is nothing but an MTP head: the width of the model that it serves
   bool has_chat_template = false;
 
-  std::string main_type;  ///< the type that most of the weights have
-  double bits_per_weight = 0;
+  std::string main_type;                ///< the type that most of the weights have
+  double bits_per_weight = 0;           ///< of that type
   std::optional<double> mtp_norm_mean;  ///< of the head's shared_head_norm
 
-  std::vector<fs::path> missing_shards;
   std::map<fs::path, Bytes> cut_off;  ///< what each file that is too short lacks
 
   Bytes weights() const;
@@ -51,7 +50,7 @@ struct ModelShape {
 /// From the headers of the shards, in order.
 ModelShape shape_of(const std::vector<Gguf>& shards, const std::string& name);
 
-/// `path` may name any shard. Shards that are missing or cut off are noted, and are no error here.
+/// `path` may name any shard. One that is cut off after its header is noted, and is no error here.
 ModelShape read_model(const fs::path& path);
 
 /// All of them, whether they exist or not, given any one. A file that is not named like a shard is its only one.

@@ -35,16 +35,16 @@ def add_vocabulary(writer):
 
 
 class TinyModel:
-    def __init__(self, path, architecture, blocks):
+    def __init__(self, path, architecture, blocks, cached_heads=1, head=HEAD):
         self.rng = np.random.default_rng(7)
         self.writer = writer = gguf.GGUFWriter(path, architecture)
         writer.add_block_count(blocks)
         writer.add_context_length(32768)
         writer.add_embedding_length(WIDTH)
         writer.add_head_count(WIDTH // HEAD)
-        writer.add_head_count_kv(1)
-        writer.add_key_length(HEAD)
-        writer.add_value_length(HEAD)
+        writer.add_head_count_kv(cached_heads)
+        writer.add_key_length(head)
+        writer.add_value_length(head)
         writer.add_layer_norm_rms_eps(1e-5)
         writer.add_file_type(gguf.LlamaFileType.ALL_F32)
 
@@ -121,5 +121,30 @@ def write_hybrid_with_mtp(path):
     # Passing the embedding straight through makes the head agree with the model often enough to be used.
     model.add("blk.2.nextn.", eh_proj=np.eye(WIDTH, 2 * WIDTH), enorm=ones(WIDTH), hnorm=ones(WIDTH))
     model.add("blk.2.nextn.", shared_head_norm=ones(WIDTH))
+    model.save()
+    return path
+
+
+def write_windowed(path):
+    """Gemma 4's architecture: two layers that see a window, and one with wider heads that sees everything."""
+    model = TinyModel(path, "gemma4", blocks=3, cached_heads=[2, 2, 1], head=2 * HEAD)
+    writer, noise, ones = model.writer, model.noise, np.ones
+    writer.add_feed_forward_length(INNER)
+    writer.add_rope_dimension_count(2 * HEAD)
+    writer.add_sliding_window(1024)
+    writer.add_array("gemma4.attention.sliding_window_pattern", [True, True, False])
+    for key in ("attention.key_length_swa", "attention.value_length_swa", "rope.dimension_count_swa"):
+        writer.add_uint32(f"gemma4.{key}", HEAD)
+    writer.add_uint32("gemma4.embedding_length_per_layer_input", 0)
+
+    model.add("", rope_freqs=ones(HEAD))
+    for block, head, cached in (("blk.0.", HEAD, 2), ("blk.1.", HEAD, 2), ("blk.2.", 2 * HEAD, 1)):
+        model.add(block, attn_q=noise(2 * head, WIDTH), attn_output=noise(WIDTH, 2 * head))
+        model.add(block, attn_k=noise(cached * head, WIDTH), attn_v=noise(cached * head, WIDTH))
+        model.add(block, attn_q_norm=ones(head), attn_k_norm=ones(head))
+        model.add(
+            block, **dict.fromkeys(("attn_norm", "post_attention_norm", "ffn_norm", "post_ffw_norm"), ones(WIDTH))
+        )
+        model.add(block, ffn_gate=noise(INNER, WIDTH), ffn_up=noise(INNER, WIDTH), ffn_down=noise(WIDTH, INNER))
     model.save()
     return path
