@@ -17,8 +17,9 @@ add_folder(glossary USES book LINKS ${csv_LIBRARY} nlohmann_json::nlohmann_json)
 add_folder(checks USES glossary)
 add_folder(store USES checks LINKS ${SQLiteCpp_LIBRARY} SQLite::SQLite3)
 add_folder(llm USES util LINKS CURL::libcurl nlohmann_json::nlohmann_json)
+add_folder(rig USES llm LINKS CURL::libcurl nlohmann_json::nlohmann_json)
 add_folder(pipeline USES store llm LINKS nlohmann_json::nlohmann_json)
-add_folder(project USES pipeline formats LINKS PkgConfig::tomlplusplus nlohmann_json::nlohmann_json)
+add_folder(project USES pipeline rig formats LINKS PkgConfig::tomlplusplus nlohmann_json::nlohmann_json)
 add_folder(cli USES project LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 target_link_libraries(tomeglot_util PUBLIC fmt::fmt tl::expected Threads::Threads)
@@ -29,6 +30,8 @@ set_source_files_properties(container/xml_parser.cpp PROPERTIES COMPILE_OPTIONS 
 
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/prompt_files.inc ${PROJECT_SOURCE_DIR}/prompts/*.txt)
 target_include_directories(tomeglot_pipeline PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/profile_files.inc ${PROJECT_SOURCE_DIR}/profiles/*.toml)
+target_include_directories(tomeglot_project PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_executable(tomeglot main.cpp)
 target_link_libraries(tomeglot PRIVATE tomeglot_cli)

@@ -4,9 +4,12 @@
 #include <CLI/CLI.hpp>
 
 #include <csignal>
+#include <span>
 
 #include "cli/commands.hpp"
 #include "cli/help.hpp"
+#include "cli/rig_commands.hpp"
+#include "cli/rig_flags.hpp"
 #include "text/unicode.hpp"
 
 namespace tomeglot {
@@ -18,27 +21,33 @@ class SettingFlags {
   SettingFlags(CLI::App& command, RawSettings& settings) : m_command(command), m_settings(settings) {}
 
   CLI::Option* add(const std::string& flag, const std::string& key, const std::string& type, const std::string& help) {
-    return add_repeated(flag, type, help, [this, flag, key](const std::string& value) {
-      RawSetting& setting = m_settings[key];
+    return add_repeated(flag, type, help, [&settings = m_settings, flag, key](const std::string& value) {
+      RawSetting& setting = settings[key];
       setting.origin = flag;
-      setting.values.resize(key.ends_with(".url") ? setting.values.size() : 0);
+      setting.values.resize(key.ends_with(".url") || key == "rig.models" ? setting.values.size() : 0);
       setting.values.push_back(value);
     });
   }
 
+  void add(std::span<const SettingFlag> flags) {
+    for (const SettingFlag& each : flags) {
+      add(each.flag, each.key, each.type, each.help);
+    }
+  }
+
   void add_skip(const std::string& help) {
-    add_repeated("--skip", "STAGE", help, [this](const std::string& stage) {
-      m_settings["stages." + stage + ".enabled"] = {{"false"}, "--skip"};
+    add_repeated("--skip", "STAGE", help, [&settings = m_settings](const std::string& stage) {
+      settings["stages." + stage + ".enabled"] = {{"false"}, "--skip"};
     })->delimiter(',');
   }
 
   void add_set(const std::string& help) {
-    add_repeated("--set", "KEY=VALUE", help, [this](const std::string& assignment) {
+    add_repeated("--set", "KEY=VALUE", help, [&settings = m_settings](const std::string& assignment) {
       const size_t equals = assignment.find('=');
       if (equals == std::string::npos) {
         throw InputError("--set: expected KEY=VALUE, as in --set translator.temperature=0.3");
       }
-      m_settings[assignment.substr(0, equals)] = {{assignment.substr(equals + 1)}, "--set"};
+      settings[assignment.substr(0, equals)] = {{assignment.substr(equals + 1)}, "--set"};
     });
   }
 
@@ -65,6 +74,7 @@ void describe_translate(CLI::App& command, TranslateArguments& arguments, Settin
   flags.add("--proofreader", "proofreader.url", "URL", "The server that reviews (default: the translator)");
   flags.add("--translator-model", "translator.model", "NAME", "The model, if the server has several");
   flags.add("--proofreader-model", "proofreader.model", "NAME", "The same for the proofreader");
+  flags.add(k_rig_flags);
   command.add_option("-o,--output", arguments.output, "The translated book (default: BOOK.LANG.epub or .txt)")
       ->type_name("FILE");
   command.add_option("--project", arguments.project, "Where the work is kept (default: BOOK.LANG.tomeglot)")
@@ -87,6 +97,76 @@ void describe_translate(CLI::App& command, TranslateArguments& arguments, Settin
   command.add_flag("--json", arguments.json, "Print the report as JSON, one line for each book");
   command.add_flag("-y,--yes")->description("Never ask before doing something");
 }
+
+/// With the flags that every command which plans servers takes.
+CLI::App& add_rig_command(CLI::App& rig, const std::string& name, const std::string& help, RigArguments& arguments) {
+  CLI::App& command = *rig.add_subcommand(name, help);
+  SettingFlags flags(command, arguments.settings);
+  flags.add(k_rig_flags);
+  command.add_option("--config", arguments.config, "Settings (default: ./tomeglot.toml, if it exists)")
+      ->type_name("FILE");
+  flags.add_set("Any setting: --set rig.cache_type=f16");
+  command.add_flag("--json", arguments.json, "Print the result as JSON");
+  return command;
+}
+
+void describe_doctor(CLI::App& command, DoctorArguments& arguments) {
+  command.footer(std::string(k_doctor_help));
+  command.add_option("URL", arguments.urls, "Running servers to examine, instead of this machine")->type_name("");
+  SettingFlags flags(command, arguments.rig.settings);
+  flags.add("--translator", "translator.url", "URL", "The same, with the translator's key");
+  flags.add("--proofreader", "proofreader.url", "URL", "The same, with the proofreader's key");
+  flags.add(k_hardware_flags);
+  command.add_option("--launch", arguments.launch, "Your own llama-server command, to examine instead of our plan")
+      ->type_name("LINE");
+}
+
+void describe_plan(CLI::App& command, RigArguments& arguments) {
+  command.footer(std::string(k_plan_help));
+  SettingFlags flags(command, arguments.settings);
+  flags.add(k_hardware_flags);
+  flags.add(k_address_flags);
+}
+
+/// `tomeglot rig`, and the commands under it.
+class RigCommands {
+ public:
+  explicit RigCommands(CLI::App& app) : m_rig(*app.add_subcommand("rig", "Plan, check and run llama-servers")) {
+    m_rig.require_subcommand(0, 1);
+    describe_doctor(add_rig_command(m_rig, "doctor", "Say what costs speed, and how to mend it", m_doctor.rig),
+                    m_doctor);
+    describe_plan(add_rig_command(m_rig, "plan", "Print launch lines, with a reason for each flag", m_plan), m_plan);
+    m_rig.add_subcommand("profiles", "List the profiles")->add_flag("--json", m_plan.json, "Print them as JSON");
+    CLI::App& import = *m_rig.add_subcommand("import-env", "Turn Sunny Narrator's .env into settings");
+    import.add_option("FILE", m_import.file, "The .env file")->required()->type_name("");
+    import.add_option("-o,--output", m_import.output, "Such as tomeglot.toml (default: print them)")->type_name("FILE");
+  }
+
+  bool is_given() const { return m_rig.parsed(); }
+
+  ExitCode run() const {
+    if (m_rig.got_subcommand("doctor")) {
+      return run_rig_doctor(m_doctor);
+    }
+    if (m_rig.got_subcommand("plan")) {
+      return run_rig_plan(m_plan);
+    }
+    if (m_rig.got_subcommand("profiles")) {
+      return run_rig_profiles(m_plan);
+    }
+    if (m_rig.got_subcommand("import-env")) {
+      return run_rig_import_env(m_import);
+    }
+    std::cerr << m_rig.help("tomeglot");
+    return ExitCode::bad_input;
+  }
+
+ private:
+  CLI::App& m_rig;
+  DoctorArguments m_doctor;
+  RigArguments m_plan;
+  ImportEnvArguments m_import;
+};
 
 ExitCode parse_and_run(int argc, char** argv) {
   CLI::App app("Tomeglot translates whole books with language models on your own hardware.", "tomeglot");
@@ -116,6 +196,8 @@ ExitCode parse_and_run(int argc, char** argv) {
       ->required()
       ->type_name("");
 
+  RigCommands rig(app);
+
   app.footer(std::string(k_main_help));  // set last, or the commands would inherit it
   try {
     app.parse(argc, argv);
@@ -133,6 +215,9 @@ ExitCode parse_and_run(int argc, char** argv) {
   }
   if (prompts_command) {
     return run_prompts(prompts_folder);
+  }
+  if (rig.is_given()) {
+    return rig.run();
   }
   std::cerr << app.help();
   return ExitCode::bad_input;

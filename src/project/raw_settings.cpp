@@ -41,7 +41,10 @@ void flatten(const toml::table& table, const std::string& prefix, const fs::path
 }  // namespace
 
 RawSettings read_config_file(const fs::path& path) {
-  const std::string text = decode_text(read_file(path, k_mebibyte), path.string());
+  return parse_config(decode_text(read_file(path, k_mebibyte), path.string()), path);
+}
+
+RawSettings parse_config(std::string_view text, const fs::path& path) {
   RawSettings settings;
   try {
     flatten(toml::parse(without_bom(text)), "", path, settings);
@@ -54,11 +57,22 @@ RawSettings read_config_file(const fs::path& path) {
   return settings;
 }
 
+std::string toml_string(std::string_view text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(std::string(text)), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+std::string variable_for(std::string_view key) {
+  std::string name = "TOMEGLOT_" + replace_all(key, ".", "_");
+  std::ranges::transform(name, name.begin(), [](char c) { return c >= 'a' ? static_cast<char>(c - 'a' + 'A') : c; });
+  return name;
+}
+
 RawSettings read_environment(const Environment& environment, const std::vector<std::string>& keys) {
   RawSettings settings;
   for (const std::string& key : keys) {
-    std::string name = "TOMEGLOT_" + replace_all(key, ".", "_");
-    std::ranges::transform(name, name.begin(), [](char c) { return c >= 'a' ? static_cast<char>(c - 'a' + 'A') : c; });
+    const std::string name = variable_for(key);
     if (const auto found = environment.find(name); found != environment.end() && !found->second.empty()) {
       settings[key] = {{found->second}, name};
     }

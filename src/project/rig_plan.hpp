@@ -18,6 +18,10 @@ struct Rig {
 /// downloads or a llama-server have come, call it again.
 Rig plan_rig(const RigSettings& settings);
 
+/// Its two halves, for the doctor, who has something to say even if the models cannot be read.
+Rig survey_rig(const RigSettings& settings);
+void plan_servers(Rig& rig, const RigSettings& settings);
+
 /// Throws unless every model file is whole, so that no server is started on half a download.
 void require_whole_models(const Plan& plan);
 

@@ -81,6 +81,10 @@ Manner read_route_manner(SettingReader& reader, Route route, const std::vector<s
 
 }  // namespace
 
+Sampling read_role_sampling(SettingReader& reader, Role role) {
+  return read_route_manner(reader, {Stage::draft, role}, {fmt::format("{}.", k_roles[role])}).sampling;
+}
+
 std::vector<Assignment> read_assignments(SettingReader& reader, PipelineOptions& options) {
   // With one URL, that server plays both roles.
   Post translator = read_post(reader, "translator.", {});

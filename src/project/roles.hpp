@@ -9,4 +9,7 @@ namespace tomeglot {
 /// Sets `options.has_second_model`. A route that has no URL gets no assignment.
 std::vector<Assignment> read_assignments(SettingReader& reader, PipelineOptions& options);
 
+/// What holds for all of the role's stages.
+Sampling read_role_sampling(SettingReader& reader, Role role);
+
 }  // namespace tomeglot

@@ -34,6 +34,15 @@ void SettingReader::read(const std::string& key, fs::path& target) {
   }
 }
 
+void SettingReader::read(const std::string& key, std::vector<fs::path>& target) {
+  for (const std::string& written : list(key)) {
+    if (written.empty()) {
+      reject(key, "expected the name of a file");
+    }
+    target.push_back(m_raw.at(key).folder / written);
+  }
+}
+
 void SettingReader::read(const std::string& key, bool& target) {
   if (const auto written = text(key)) {
     target = is_one_of(ascii_lower(*written), "true on yes 1");
@@ -45,6 +54,12 @@ void SettingReader::read(const std::string& key, bool& target) {
 
 void SettingReader::reject(const std::string& key, std::string_view cause) const {
   throw InputError("{}: {}: {}", m_raw.at(key).origin, key, cause);
+}
+
+RawSettings SettingReader::section(std::string_view prefix) const {
+  RawSettings settings = m_raw;
+  std::erase_if(settings, [&](const auto& setting) { return !setting.first.starts_with(prefix); });
+  return settings;
 }
 
 void SettingReader::reject_unknown_keys() const {

@@ -19,6 +19,7 @@ class SettingReader {
 
   void read(const std::string& key, std::string& target);
   void read(const std::string& key, fs::path& target);
+  void read(const std::string& key, std::vector<fs::path>& target);
   void read(const std::string& key, bool& target);
 
   template <typename Number>
@@ -46,6 +47,9 @@ class SettingReader {
   }
 
   [[noreturn]] void reject(const std::string& key, std::string_view cause) const;
+
+  /// The settings whose keys start with `prefix`, to be read again later.
+  RawSettings section(std::string_view prefix) const;
 
   const std::vector<std::string>& known_keys() const { return m_known; }
 

@@ -48,7 +48,7 @@ PipelineOptions read_pipeline_options(SettingReader& reader) {
   return options;
 }
 
-Settings read_settings(SettingReader& reader) {
+Settings read_settings(SettingReader& reader, const Environment& environment) {
   Settings settings{.to = read_language(reader, "to"),
                     .from = read_language(reader, "from"),
                     .pipeline = read_pipeline_options(reader)};
@@ -60,12 +60,13 @@ Settings read_settings(SettingReader& reader) {
   reader.read("hooks.on_failure", settings.hooks.on_failure);
   reader.read("hooks.on_stall", settings.hooks.on_stall);
   settings.assignments = read_assignments(reader, settings.pipeline);
+  settings.rig = read_rig_settings(reader, environment);
   return settings;
 }
 
 std::vector<std::string> all_keys() {
   SettingReader nothing({});
-  read_settings(nothing);
+  read_settings(nothing, {});
   return nothing.known_keys();
 }
 
@@ -78,9 +79,15 @@ Settings load_settings(RawSettings flags, const Environment& environment, const 
     raw.merge(read_config_file(file));
   }
   SettingReader reader(std::move(raw));
-  Settings settings = read_settings(reader);
+  Settings settings = read_settings(reader, environment);
   reader.reject_unknown_keys();
   return settings;
+}
+
+void check_settings(RawSettings raw) {
+  SettingReader reader(std::move(raw));
+  read_settings(reader, {});
+  reader.reject_unknown_keys();
 }
 
 }  // namespace tomeglot

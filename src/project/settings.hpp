@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/servers.hpp"
-#include "project/raw_settings.hpp"
+#include "project/rig_settings.hpp"
 #include "text/language.hpp"
 
 namespace tomeglot {
@@ -24,9 +24,13 @@ struct Settings {
   PipelineOptions pipeline;
   std::vector<Assignment> assignments;
   Hooks hooks;
+  RigSettings rig;
 };
 
 /// Flags win over the environment, which wins over the file. With no `config`, that is ./tomeglot.toml, if it exists.
 Settings load_settings(RawSettings flags, const Environment& environment, const fs::path& config);
+
+/// Throws what `load_settings` would throw for these alone.
+void check_settings(RawSettings raw);
 
 }  // namespace tomeglot

@@ -29,6 +29,9 @@ struct Card {
 
 constexpr Bytes k_no_limit = std::numeric_limits<Bytes>::max();
 
+/// A card of which more is in use has other work than a desktop.
+constexpr Bytes k_most_for_a_desktop = 2 * k_gib;
+
 struct Hardware {
   std::vector<Card> cards;
   Bytes ram = 0;                  ///< the machine's, or a container's share

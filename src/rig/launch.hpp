@@ -21,6 +21,8 @@ std::map<Topic, std::vector<std::string>> spell_options(const ServerOptions& opt
 /// `inherited` without the variables by which llama-server would overrule the plan, and with the launch's own.
 Environment environment_for(const Launch& launch, Environment inherited);
 
+Launch without_key(Launch launch);
+
 /// To paste into a shell. It shows no key.
 std::string shell_line(const Launch& launch);
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "rig/model_shape.hpp"
-#include "rig/server_build.hpp"
+#include "rig/model_files.hpp"
 #include "rig/server_options.hpp"
 
 namespace tomeglot {
@@ -20,14 +19,6 @@ struct MemoryUse {
 struct MemoryBudget {
   std::vector<MemoryUse> cards;  ///< as in `ServerOptions::cards`
   MemoryUse ram;
-};
-
-/// A model, and the file that drafts for it if its head is not built in.
-struct ModelFiles {
-  ModelShape main;
-  std::optional<ModelShape> head;
-
-  bool can_draft() const { return head || main.has_mtp_layers(); }
 };
 
 MemoryBudget predict_memory(const ModelFiles& model, const ServerOptions& options, const ServerBuild& build);

@@ -19,13 +19,20 @@ struct PlannedServer {
   /// A server that does both jobs goes by "translator", as its settings do.
   std::string name() const { return std::string(k_duties[duty == Duty::both ? Duty::translator : duty]); }
   bool fits() const;
+  bool uses(const Card& card) const;
 };
 
 struct Plan {
   std::vector<PlannedServer> servers;  ///< one or two; the translator's is first
   bool take_turns = false;             ///< they do not fit side by side, so only one may run at a time
   std::vector<std::string> warnings;
+
+  /// The most that the servers take at one time.
+  MemoryUse ram() const;
 };
+
+/// What the system and our own program leave.
+Bytes usable_ram(const Hardware& hardware);
 
 struct ServerRequest {
   Duty duty = Duty::both;

@@ -49,6 +49,10 @@ struct Profile {
   bool reading_order = false;          ///< finish each chapter before starting the next
   ServerWishes translator;
   ServerWishes proofreader;  ///< with no model, the translator's server does both jobs
+
+  Bytes download_size() const {
+    return translator.model.size + translator.mtp_model.size + proofreader.model.size + proofreader.mtp_model.size;
+  }
 };
 
 }  // namespace tomeglot

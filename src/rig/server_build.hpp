@@ -14,6 +14,8 @@ struct Device {
   std::string description;
   Bytes memory = 0;
   Bytes free = 0;
+
+  bool is_cuda() const { return name.starts_with("CUDA"); }
 };
 
 /// What one llama-server binary can do. It is asked, because its version number tells nothing.
@@ -27,6 +29,12 @@ struct ServerBuild {
   /// With a `value`, the flag's help must mention that too.
   bool accepts(const std::string& flag, std::string_view value = {}) const;
   bool can_draft() const { return accepts("--spec-type", "draft-mtp"); }
+  bool has_cuda() const;
+  bool ignores_mtp_gate() const;
+
+  /// Builds from before June 2026 keep room for the logits of a whole micro-batch, and for a mask in two precisions.
+  /// No flag came with that change, so a later flag stands in for it, which errs on the safe side.
+  bool has_small_buffers() const { return accepts("--load-mode"); }
 
   /// No flag reveals it, so this is a trial load of an empty model. It takes a moment.
   bool knows_architecture(const std::string& architecture) const;

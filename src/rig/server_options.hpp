@@ -41,6 +41,8 @@ struct ServerOptions {
   int64_t port = 0;  ///< 0 is for whoever starts it to replace with a free one
   std::string key;
   std::vector<std::string> extra_arguments;
+
+  bool is_all_on_cards() const { return !cards.empty() && n_cpu_moe == 0 && gpu_layers == k_all_layers; }
 };
 
 /// What a flag is there for. The planner gives a reason for each.

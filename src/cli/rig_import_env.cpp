@@ -1,0 +1,25 @@
+#include <iostream>
+
+#include "cli/rig_commands.hpp"
+#include "project/env_import.hpp"
+#include "text/unicode.hpp"
+
+namespace tomeglot {
+
+ExitCode run_rig_import_env(const ImportEnvArguments& arguments) {
+  if (!arguments.output.empty() && fs::exists(arguments.output)) {
+    throw InputError("{} exists already. Move it away, or name another file with -o", arguments.output);
+  }
+  const ImportedEnv imported = import_env(arguments.file);
+  if (arguments.output.empty()) {
+    std::cout << imported.toml << std::flush;
+  } else {
+    write_file_atomically(arguments.output, imported.toml);
+  }
+  for (const std::string& note : imported.notes) {
+    std::cerr << tidy_line(note) << '\n';
+  }
+  return ExitCode::done;
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "project/rig_plan.hpp"
+#include "rig/doctor/doctor.hpp"
+
+namespace tomeglot {
+
+std::string plan_json(const Rig& rig);
+std::string doctor_json(const Rig* rig, const std::vector<Advice>& advice);
+std::string profiles_json(const std::vector<Profile>& profiles);
+
+}  // namespace tomeglot

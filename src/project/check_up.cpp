@@ -1,0 +1,50 @@
+#include "project/check_up.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace tomeglot {
+namespace {
+
+void check_machine(const RigSettings& settings, CheckUp& result) {
+  Rig& rig = result.rig.emplace(survey_rig(settings));
+  // The servers that fill the cards now may be the very ones in question.
+  Rig idle = rig;
+  for (Card& card : idle.hardware.cards) {
+    card.used = card.used > k_most_for_a_desktop ? 0 : card.used;
+  }
+  std::string unplanned;
+  try {
+    if (idle.downloads.empty()) {
+      plan_servers(idle, settings);
+    }
+  } catch (const InputError& error) {
+    unplanned = error.what();
+  }
+  std::ranges::move(examine(rig.hardware, rig.build, rig.profile, idle.plan), std::back_inserter(result.advice));
+  const auto explains_it = [](const Advice& each) {
+    return is_one_of(each.kind, "missing-shard cut-off unreadable-model");
+  };
+  if (!unplanned.empty() && std::ranges::none_of(result.advice, explains_it)) {
+    result.advice.push_back({"no-plan", Severity::fault, unplanned, "Mend that, and ask again."});
+  }
+}
+
+}  // namespace
+
+CheckUp check_up(const Settings& settings, bool urls_given_now) {
+  CheckUp result;
+  std::set<std::string> urls;
+  for (const Assignment& assignment : settings.assignments) {
+    if (!assignment.endpoint.url.empty() && urls.insert(assignment.endpoint.url).second) {
+      std::ranges::move(examine_server(assignment.endpoint), std::back_inserter(result.advice));
+    }
+  }
+  if (urls.empty() || !settings.rig.models.empty() || (!urls_given_now && !settings.rig.choices.empty())) {
+    check_machine(settings.rig, result);
+  }
+  std::ranges::stable_sort(result.advice, {}, &Advice::severity);
+  return result;
+}
+
+}  // namespace tomeglot

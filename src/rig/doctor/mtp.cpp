@@ -1,0 +1,69 @@
+#include "rig/doctor/each_group.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr const char* k_update = "Update llama.cpp.";
+
+void examine_head(const PlannedServer& server, Patient& patient) {
+  const ModelFiles& model = server.model;
+  const std::string name = model.main.file.string();
+  const bool is_asked_for = patient.wishes_of(server).mtp_depth.value_or(0) > 0;
+  if (!model.head_fault.empty()) {
+    patient.advice.push_back({"mtp-unloadable", Severity::slow,
+                              fmt::format("The {} cannot use MTP: {}.", server.name(), model.head_fault),
+                              "Take the MTP file from the same repository as the model, and a current llama.cpp."});
+  } else if (model.can_draft() && !patient.build.can_draft()) {
+    patient.advice.push_back({"mtp-unloadable", Severity::slow,
+                              fmt::format("{} has an MTP head, but this llama-server is too old to use it.", name),
+                              k_update});
+  } else if (!model.can_draft() && (is_asked_for || is_one_of(model.main.architecture, "gemma4 qwen35 qwen35moe"))) {
+    patient.advice.push_back(
+        {"mtp-missing", is_asked_for ? Severity::fault : Severity::slow,
+         fmt::format("{} has no MTP head, so it writes one token at a time.", name),
+         model.main.architecture == "gemma4"
+             ? "Put the mtp-*.gguf file from the model's repository beside it."
+             : "Take a file that was converted with its head. Such repositories often have MTP in their names."});
+  } else if (model.can_draft() && server.options.mtp_depth == 0) {
+    patient.advice.push_back({"mtp-off", Severity::note, fmt::format("{} has an MTP head, which is not used.", name),
+                              "'tomeglot rig tune' measures whether it would be faster on your book."});
+  }
+  if (model.has_untrained_head()) {
+    patient.advice.push_back(
+        {"mtp-untrained", Severity::slow,
+         fmt::format("The MTP head of {} looks untrained: the mean of its shared_head_norm is {:.2f}, "
+                     "where training starts from 1. Expect under half of its drafts to be accepted.",
+                     name, *model.mtp_norm_mean()),
+         "Look for a file with a trained head. 'tomeglot rig tune' shows whether this one pays at all."});
+  }
+}
+
+void examine_gate(const PlannedServer& server, Patient& patient) {
+  if (server.options.mtp_gate == 0) {
+    patient.advice.push_back(
+        {"mtp-no-gate", Severity::slow,
+         fmt::format("The {} drafts with no p-min gate. On prose that can be slower than not drafting.", server.name()),
+         "Set one: rig.mtp_gate = 0.8, or --spec-draft-p-min 0.8."});
+  } else if (patient.build.ignores_mtp_gate()) {
+    patient.advice.push_back(
+        {"mtp-gate-ignored", Severity::slow,
+         fmt::format("This llama-server is from a time when MTP ignored --spec-draft-p-min, so the {} "
+                     "may draft {} tokens however unsure it is.",
+                     server.name(), server.options.mtp_depth),
+         "Update llama.cpp, or let 'tomeglot rig tune' find a depth that suits this build."});
+  }
+}
+
+}  // namespace
+
+void examine_mtp(Patient& patient) {
+  for (const PlannedServer& server : patient.plan.servers) {
+    examine_head(server, patient);
+    if (server.options.mtp_depth > 0) {
+      examine_gate(server, patient);
+    }
+  }
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,173 @@
+#include "rig/plan.hpp"
+
+#include <algorithm>
+
+#include "rig/fitting.hpp"
+#include "rig/reasons.hpp"
+#include "util/error.hpp"
+
+namespace tomeglot {
+namespace {
+
+using Shares = std::vector<Share>;
+
+/// The roomiest first. A card that could hold little more than its own buffers is left out, unless it is the best.
+Shares shares_for(const ServerRequest& request, const Hardware& hardware, std::optional<Bytes> desktop) {
+  const std::vector<int64_t>& wished = request.wishes.cards;
+  for (const int64_t index : wished) {
+    if (std::ranges::count(hardware.cards, index, &Card::index) == 0) {
+      throw InputError("rig.cards: there is no card {}. 'tomeglot rig doctor' lists the cards", index);
+    }
+  }
+  Shares shares;
+  for (const Card& card : hardware.cards) {
+    if (wished.empty() || std::ranges::count(wished, card.index) > 0) {
+      const Bytes kept_free = desktop.value_or(card.drives_display ? k_gib : 0);
+      shares.push_back({card, std::max<Bytes>(card.memory - card.used - kept_free, 0)});
+    }
+  }
+  // In steps of 64 MiB, so that a stray allocation does not make two like cards swap their models.
+  std::ranges::stable_sort(shares, std::greater(),
+                           [](const Share& share) { return (share.room + 32 * k_mib) / (64 * k_mib); });
+  while (wished.empty() && shares.size() > 1 && shares.back().room < 3 * k_gib) {
+    shares.pop_back();
+  }
+  return shares;
+}
+
+/// Splitting a model adds memory but no speed, so it takes one more card only while weights would spill into RAM.
+Fitted fit_on_fewest(const ServerRequest& request, const Shares& shares, const ServerBuild& build) {
+  for (auto end = shares.begin() + (shares.empty() ? 0 : 1);; ++end) {
+    Fitted fitted = fit_server(request, {shares.begin(), end}, build);
+    if (!fitted.spilled || end == shares.end()) {
+      return fitted;
+    }
+  }
+}
+
+struct Tenant {
+  const ServerRequest& request;
+  Shares shares;
+  Fitted fitted;
+};
+
+/// `first` chooses, but has to leave `second` a card.
+bool fit_apart(Tenant& first, Tenant& second, const ServerBuild& build) {
+  Shares offered = first.shares;
+  if (!second.shares.empty()) {
+    std::erase_if(offered, [&](const Share& share) { return share.card.index == second.shares.back().card.index; });
+  }
+  if (offered.empty()) {
+    return false;
+  }
+  first.fitted = fit_on_fewest(first.request, offered, build);
+  Shares left = second.shares;
+  std::erase_if(left, [&](const Share& share) { return first.fitted.server.uses(share.card); });
+  second.fitted = fit_on_fewest(second.request, left, build);
+  return first.fitted.server.fits() && second.fitted.server.fits();
+}
+
+/// On one card, each with its weights and half of what they leave.
+bool fit_together(Tenant& first, Tenant& second, const ServerBuild& build) {
+  if (first.shares.empty()) {
+    return false;
+  }
+  const Share whole = first.shares.front();
+  const Bytes spare = whole.room - first.request.model.main.weights() - second.request.model.main.weights();
+  for (Tenant* tenant : {&first, &second}) {
+    const Bytes room = tenant->request.model.main.weights() + spare / 2;
+    tenant->fitted = fit_server(tenant->request, {{whole.card, room}}, build);
+  }
+  return whole.card.index == second.shares.front().card.index && !first.fitted.spilled && !second.fitted.spilled;
+}
+
+void place_pair(Plan& plan, Tenant translator, Tenant proofreader, const ServerBuild& build) {
+  const bool cards_differ =
+      translator.shares.size() > 1 && translator.shares.front().room - translator.shares.back().room > 512 * k_mib;
+  const bool swap = cards_differ && proofreader.request.model.main.weights() > translator.request.model.main.weights();
+  Tenant& first = swap ? proofreader : translator;
+  Tenant& second = swap ? translator : proofreader;
+  if (!fit_apart(first, second, build) && !fit_apart(second, first, build) && !fit_together(first, second, build)) {
+    first.fitted = fit_on_fewest(first.request, first.shares, build);
+    second.fitted = fit_on_fewest(second.request, second.shares, build);
+    plan.take_turns = !first.shares.empty();
+  }
+  plan.servers = {std::move(translator.fitted.server), std::move(proofreader.fitted.server)};
+}
+
+/// Checkpoints and prompt cache get half of the RAM that is left, as llama.cpp overshoots both while it saves a prompt.
+void spend_ram(PlannedServer& server, const ServerWishes& wishes, Bytes spare, const Hardware& hardware) {
+  constexpr int64_t k_largest_prompt_cache = 8192;
+  ServerOptions& options = server.options;
+  const bool can_lock = options.is_all_on_cards() && server.memory.ram.weights <= hardware.lock_limit;
+  options.load_mode = wishes.load_mode.value_or(spare < 0  ? LoadMode::mmap
+                                                : can_lock ? LoadMode::mlock
+                                                           : LoadMode::read);
+
+  const Bytes allowance = std::max<Bytes>(spare, 0) / 2;
+  const Bytes checkpoint = checkpoint_size(server.model.main, options);
+  options.checkpoints =
+      wishes.checkpoints.value_or(checkpoint == 0 ? 0 : std::clamp<int64_t>(allowance / 2 / checkpoint, 2, 8));
+  const int64_t left_mib = (allowance - options.checkpoints * checkpoint) / (256 * k_mib) * 256;
+  options.prompt_cache_mib = wishes.prompt_cache_mib.value_or(std::clamp<int64_t>(left_mib, 0, k_largest_prompt_cache));
+}
+
+}  // namespace
+
+bool PlannedServer::fits() const {
+  return std::ranges::equal(memory.cards, room, [](const MemoryUse& use, Bytes most) { return use.total() <= most; });
+}
+
+bool PlannedServer::uses(const Card& card) const {
+  return std::ranges::count(options.cards, card.index, &Card::index) > 0;
+}
+
+MemoryUse Plan::ram() const {
+  MemoryUse most;
+  for (const PlannedServer& server : servers) {
+    const MemoryUse& use = server.memory.ram;
+    if (!take_turns) {
+      most = {most.weights + use.weights, most.cache + use.cache, most.state + use.state, most.work + use.work,
+              most.saved + use.saved};
+    } else if (use.total() > most.total()) {
+      most = use;
+    }
+  }
+  return most;
+}
+
+Bytes usable_ram(const Hardware& hardware) {
+  return hardware.ram - std::min(hardware.ram / 4, 2 * k_gib);
+}
+
+Plan make_plan(const std::vector<ServerRequest>& requests, const Hardware& hardware, const ServerBuild& build,
+               std::optional<Bytes> desktop) {
+  const auto tenant = [&](size_t index) {
+    return Tenant{requests.at(index), shares_for(requests.at(index), hardware, desktop)};
+  };
+  Plan plan;
+  if (requests.size() == 1) {
+    plan.servers.push_back(fit_on_fewest(requests[0], tenant(0).shares, build).server);
+  } else {
+    place_pair(plan, tenant(0), tenant(1), build);
+    plan.take_turns = plan.take_turns || (hardware.cards.empty() && plan.ram().total() > usable_ram(hardware));
+  }
+
+  const Bytes spare = (usable_ram(hardware) - plan.ram().total()) / (plan.take_turns ? 1 : std::ssize(requests));
+  for (size_t index = 0; index < requests.size(); ++index) {
+    PlannedServer& server = plan.servers[index];
+    spend_ram(server, requests[index].wishes, spare, hardware);
+    server.memory = predict_memory(server.model, server.options, build);
+    server.reasons = give_reasons(server, requests[index].wishes, hardware, build);
+    if (!server.fits()) {
+      plan.warnings.push_back(fmt::format("the {} does not fit its card with these settings", server.name()));
+    }
+  }
+  if (plan.ram().total() > usable_ram(hardware)) {
+    plan.warnings.push_back(fmt::format("this needs {} of RAM, and {} can be had, so expect the disk to slow it down",
+                                        size_text(plan.ram().total()), size_text(usable_ram(hardware))));
+  }
+  return plan;
+}
+
+}  // namespace tomeglot
