@@ -10,6 +10,7 @@ endif()
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 # One static library for each folder. USES lists the folders that it may include.
 function(add_folder_of_addon name)
@@ -31,8 +32,9 @@ target_link_libraries(addon_host PUBLIC ${CMAKE_DL_LIBS})
 
 # Optimised in every build type: the register tiles rely on unrolling, and an inline function that stayed out of line
 # could carry one path's instructions into another.
-target_compile_options(addon_attention PRIVATE -O3)
-target_compile_options(addon_cpu PRIVATE -O3 -ffp-contract=fast)
+set(optimise $<IF:$<CONFIG:Debug>,-O1,-O3>)
+target_compile_options(addon_attention PRIVATE ${optimise})
+target_compile_options(addon_cpu PRIVATE ${optimise} -ffp-contract=fast)
 set(avx2 -mavx2 -mfma -mf16c)
 set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
 set_source_files_properties(cpu/avx512_vnni.cpp PROPERTIES
@@ -49,11 +51,12 @@ file(GLOB preload_sources CONFIGURE_DEPENDS preload/*.cpp)
 add_library(tomeglot-addon MODULE ${preload_sources})
 target_link_libraries(tomeglot-addon PRIVATE addon_check)
 target_link_options(tomeglot-addon PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
-set_target_properties(tomeglot-addon PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
+# For the tests and benchmarks. They live here so that a machine with a card needs no other library to build them.
 add_library(addon-probe MODULE EXCLUDE_FROM_ALL ../tests/addon/probe.cpp)
 target_link_libraries(addon-probe PRIVATE addon_host)
-set_target_properties(addon-probe PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-
+add_library(instant-depth MODULE EXCLUDE_FROM_ALL ../bench/instant_depth.cpp)
+target_link_libraries(instant-depth PRIVATE addon_attention addon_host)
 add_executable(attention-bench EXCLUDE_FROM_ALL ../bench/attention.cpp)
 target_link_libraries(attention-bench PRIVATE addon_check)
+add_custom_target(addon-tools DEPENDS tomeglot-addon addon-probe instant-depth attention-bench)

@@ -104,6 +104,17 @@ Sample ragged_sample(unsigned seed) {
   return {shape, k_masks.at(seed % k_masks.size()), seed};
 }
 
+std::vector<Half> to_halves(const std::vector<Block>& blocks) {
+  std::vector<Half> halves;
+  for (const Block& block : blocks) {
+    const float scale = to_float(block.scale);
+    for (const float quant : block.quants) {
+      halves.push_back(to_half(scale * quant));
+    }
+  }
+  return halves;
+}
+
 std::string describe(const Shape& shape) {
   using std::to_string;
   return (shape.sequences > 1 ? to_string(shape.sequences) + " x " : "") + to_string(shape.tokens) +

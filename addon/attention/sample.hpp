@@ -36,6 +36,9 @@ struct Sample {
 /// A small sample whose counts fall on no tile's edge but by chance.
 Sample ragged_sample(unsigned seed);
 
+/// The same numbers as an f16 cache holds them.
+std::vector<Half> to_halves(const std::vector<Block>& blocks);
+
 /// For example "512 tokens, 16384 keys, 16/2 heads of 256".
 std::string describe(const Shape& shape);
 

@@ -26,16 +26,9 @@ void upload(Tensor* tensor, const auto& elements) {
 void upload_cache(Tensor* tensor, const std::vector<Block>& blocks) {
   if (tensor->type == Type::q8_0) {
     upload(tensor, blocks);
-    return;
+  } else {
+    upload(tensor, to_halves(blocks));
   }
-  std::vector<Half> halves;
-  for (const Block& block : blocks) {
-    const float scale = to_float(block.scale);
-    for (const float quant : block.quants) {
-      halves.push_back(to_half(scale * quant));
-    }
-  }
-  upload(tensor, halves);
 }
 
 }  // namespace

@@ -55,9 +55,10 @@ class TiledKernel {
   static Ints* vectors(std::int32_t* data) { return reinterpret_cast<Ints*>(data); }
 
   void prepare_rows() {
-    for (int row = 0, index = 0; row < m_task.rows; ++row) {
+    for (int row = 0; row < m_task.rows; ++row) {
       const float* query = m_attention.query_row(m_task.sequence, m_task.kv_head, m_task.first_row + row);
-      for (int block = 0; block < m_blocks; ++block, ++index, query += k_block_size) {
+      for (int block = 0; block < m_blocks; ++block, query += k_block_size) {
+        const int index = block * k_task_rows + row;  // Rows a fixed step apart need no registers to address.
         const RoundedBlock rounded = round_block(query);
         Isa::prepare_query(rounded.quants, &m_scratch.queries[index * k_words]);
         m_scratch.query_scales[index] = rounded.scale * m_attention.scale * k_log2_e;
@@ -174,25 +175,26 @@ class TiledKernel {
     }
     const Ints* keys = vectors(m_scratch.keys);
     const Floats* key_scales = vectors(m_scratch.key_scales);
-    const int blocks = m_blocks;
-    for (int index = first_row * blocks, end = index + blocks; index < end; ++index, key_scales += k_vectors) {
+    for (int index = first_row, end = m_blocks * k_task_rows; index < end;
+         index += k_task_rows, key_scales += k_vectors) {
+      const std::int32_t* queries = &m_scratch.queries[index * k_words];
       Ints dots[Count][k_vectors];
       for (int row = 0; row < Count; ++row) {
         for (Ints& dot : dots[row]) {
-          dot = Ints{} + (Isa::k_key_offset == 0 ? 0 : m_scratch.query_offsets[index + row * blocks]);
+          dot = Ints{} + (Isa::k_key_offset == 0 ? 0 : m_scratch.query_offsets[index + row]);
         }
       }
 #pragma GCC unroll 2
       for (int word = 0; word < k_words; ++word, keys += k_vectors) {
         for (int row = 0; row < Count; ++row) {
-          const Ints query = Ints{} + m_scratch.queries[(index + row * blocks) * k_words + word];
+          const Ints query = Ints{} + queries[row * k_words + word];
           for (int i = 0; i < k_vectors; ++i) {
             dots[row][i] = Isa::dot(dots[row][i], keys[i], query);
           }
         }
       }
       for (int row = 0; row < Count; ++row) {
-        const float query_scale = m_scratch.query_scales[index + row * blocks];
+        const float query_scale = m_scratch.query_scales[index + row];
         for (int i = 0; i < k_vectors; ++i) {
           scores[row * k_row_vectors + i] +=
               __builtin_convertvector(dots[row][i], Floats) * (key_scales[i] * query_scale);

@@ -29,9 +29,9 @@ __device__ inline float half_to_float(Half bits) {
 }
 
 /// Rows start on a word, but a block has 34 bytes, so the quants of every other block straddle words.
-__device__ inline Piece load_piece(const Block* row, int index) {
-  const int block = index / 2;
-  const int* words = reinterpret_cast<const int*>(row) + (block * sizeof(Block) + 2) / 4 + index % 2 * 4;
+__device__ inline Piece load_piece(const Block* row, unsigned index) {
+  const unsigned block = index / 2;
+  const int* words = reinterpret_cast<const int*>(row) + ((block * unsigned{sizeof(Block)} + 2) / 4 + index % 2 * 4);
   const int shift = block % 2 == 0 ? 16 : 0;
   const int raw[] = {__ldg(words), __ldg(words + 1), __ldg(words + 2), __ldg(words + 3),
                      shift != 0 ? __ldg(words + 4) : 0};
@@ -39,16 +39,19 @@ __device__ inline Piece load_piece(const Block* row, int index) {
   return {{word(0), word(1), word(2), word(3)}, __ldg(&row[block].scale)};
 }
 
-/// Adding 2^23 * 1.5 to a small integer's bits makes it a float, four times as fast as a conversion on Pascal.
-constexpr int k_float_bias_bits = 0x4B400000;
-constexpr float k_float_bias = 0x1.8p23F;
+// A small integer in the low bits of a float's mantissa is that float less a bias, and the bias leaves with the
+// multiplication by the scale. A conversion would take four times as long on Pascal. The biases have so few bits that
+// their products with a half are exact.
+constexpr int k_dot_bias_bits = 0x4B400000;
+constexpr float k_dot_bias = 0x1.8p23F;
+constexpr unsigned k_quant_bias_bits = 0x47000000;
+constexpr float k_quant_bias = 0x1p15F + 128;
 
 __device__ inline float4 dequantize(int quants, float scale) {
   const unsigned raised = quants ^ 0x80808080;
   const auto element = [&](int i) {
-    return (__int_as_float(static_cast<int>(__byte_perm(raised, k_float_bias_bits, 0x7650 + i))) -
-            (k_float_bias + 128)) *
-           scale;
+    const float biased = __int_as_float(static_cast<int>(__byte_perm(raised, k_quant_bias_bits, 0x7604 + 16 * i)));
+    return fmaf(biased, scale, -k_quant_bias * scale);
   };
   return {element(0), element(1), element(2), element(3)};
 }
@@ -88,6 +91,7 @@ class BlockKernel {
   struct Shared {
     int4 queries[ThreadRows][k_gpu_row_groups][2 * k_blocks + 1];
     ForEachRow query_scales[k_blocks][k_gpu_row_groups];
+    const Half* masks[k_gpu_row_groups][ThreadRows];
     ForEachRow weights[k_gpu_columns][k_gpu_row_groups + 2];
     union {
       struct {
@@ -113,6 +117,11 @@ class BlockKernel {
 
   __device__ void run(float* parts) {
     stage_queries();
+    if (m_thread < k_rows) {
+      m_shared.masks[m_thread / ThreadRows][m_thread % ThreadRows] =
+          m_attention.mask(m_sequence, 0, clamp_row(m_block_row + m_thread) / m_attention.shape.group);
+    }
+    __syncthreads();
 #pragma unroll
     for (float& highest : m_highest) {
       highest = -FLT_MAX;
@@ -135,8 +144,10 @@ class BlockKernel {
 
   /// Past the last key it repeats that one, which the mask hides.
   __device__ Piece load(const Rows<const Block>& cache, int key, int chunk, int piece) const {
-    return load_piece(cache(m_sequence, m_kv_head, min(key, m_attention.shape.keys - 1)),
-                      chunk * k_chunk_pieces + piece);
+    // In 32 bits, as Pascal needs a dozen instructions for a product in 64.
+    const unsigned offset = min(key, m_attention.shape.keys - 1) * static_cast<unsigned>(cache.position_stride);
+    const auto* first_row = reinterpret_cast<const char*>(cache(m_sequence, m_kv_head, 0));
+    return load_piece(reinterpret_cast<const Block*>(first_row + offset) + chunk * k_chunk_blocks, piece);
   }
 
   /// Eight threads round one block to q8_0.
@@ -166,11 +177,11 @@ class BlockKernel {
     bool is_visible = false;
 #pragma unroll
     for (int row = 0; row < ThreadRows; ++row) {
-      const Half* mask = m_attention.mask(m_sequence, 0, clamp_row(row_of(row)) / m_attention.shape.group);
+      const Half* mask = m_shared.masks[m_row_group][row] + tile + m_column;
 #pragma unroll
       for (int i = 0; i < k_thread_keys; ++i) {
-        const int key = tile + i * k_gpu_columns + m_column;
-        const Half bias = key < m_attention.shape.keys ? __ldg(mask + key) : k_half_minus_infinity;
+        const int step = i * k_gpu_columns;
+        const Half bias = step < m_attention.shape.keys - tile - m_column ? __ldg(mask + step) : k_half_minus_infinity;
         m_scores[row][i] = half_to_float(bias) * k_log2_e;
         is_visible |= bias != k_half_minus_infinity;
       }
@@ -215,7 +226,7 @@ class BlockKernel {
         const int4 key = m_shared.keys.quants[i * k_gpu_columns + m_column][2 * key_block + half];
 #pragma unroll
         for (int row = 0; row < ThreadRows; ++row) {
-          dots[row][i] = dot(queries[row], key, half == 0 ? k_float_bias_bits : dots[row][i]);
+          dots[row][i] = dot(queries[row], key, half == 0 ? k_dot_bias_bits : dots[row][i]);
         }
       }
     }
@@ -223,7 +234,7 @@ class BlockKernel {
 #pragma unroll
     for (int i = 0; i < k_thread_keys; ++i) {
       const float key_scale = m_shared.keys.scales[key_block][i * k_gpu_columns + m_column];
-      const float scaled_bias = -k_float_bias * key_scale;  // Exact, as a half has 11 bits.
+      const float scaled_bias = -k_dot_bias * key_scale;
 #pragma unroll
       for (int row = 0; row < ThreadRows; ++row) {
         const float product = fmaf(__int_as_float(dots[row][i]), key_scale, scaled_bias);

@@ -35,8 +35,8 @@ std::string_view Card::find_obstacle(const Attention& attention) {
   if (!m_failure.empty()) {
     return m_failure;
   }
-  if (!is_aligned_for_gpu(attention)) {
-    return "the tensors are not aligned";
+  if (!suits_gpu(attention)) {
+    return "the tensors are too large or not aligned";
   }
   const auto result = m_is_faster.find(class_of(attention.shape));
   return result != m_is_faster.end() && !result->second ? k_stock_is_faster : "";

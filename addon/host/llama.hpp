@@ -29,9 +29,10 @@ constexpr std::uint32_t k_partial_state = 1;
 
 /// Each member is the function of that name with `llama_` in front.
 struct Llama {
-#define TOMEGLOT_LLAMA(name, ...)                                                                               \
-  std::add_pointer_t<__VA_ARGS__> name = reinterpret_cast<std::add_pointer_t<__VA_ARGS__>>(find_in_host("llama" \
-                                                                                                        "_" #name))
+#define TOMEGLOT_LLAMA(name, ...)                                            \
+  std::add_pointer_t<__VA_ARGS__> name =                                     \
+      reinterpret_cast<std::add_pointer_t<__VA_ARGS__>>(find_in_host("llama" \
+                                                                     "_" #name))
   TOMEGLOT_LLAMA(backend_init, void());
   TOMEGLOT_LLAMA(decode, int(LlamaContext*, Batch));
   TOMEGLOT_LLAMA(free, void(LlamaContext*));
