@@ -13,13 +13,7 @@ namespace tomeglot {
 
 ExitCode run_rig_plan(const RigArguments& arguments) {
   RigSettings settings = load_settings(arguments.settings, current_environment(), arguments.config).rig;
-  // A line that is to be pasted needs a port that its reader knows.
-  if (settings.translator_port == 0) {
-    settings.translator_port = settings.proofreader_port == 8080 ? 8081 : 8080;
-  }
-  if (settings.proofreader_port == 0) {
-    settings.proofreader_port = settings.translator_port == 8081 ? 8080 : 8081;
-  }
+  settings.fix_ports();
   Rig rig = plan_rig(settings);
   for (const Advice& advice : examine(rig.hardware, rig.build, rig.profile, rig.plan)) {
     if (is_one_of(advice.kind, "no-driver unfit-build cut-off unknown-architecture")) {

@@ -13,11 +13,14 @@ struct Meaning {
   const char* otherwise;  ///< llama-server's default, if it has a fixed one
 };
 
+constexpr std::string_view k_head_flags = "-md --model-draft --spec-draft-model";
+constexpr std::string_view k_layer_flags = "-ngl --gpu-layers --n-gpu-layers";
+
 constexpr auto k_meanings = std::to_array<Meaning>({
     {"-m --model", "models", nullptr},
-    {"-md --model-draft --spec-draft-model", "translator.mtp_model", nullptr},
+    {k_head_flags, "translator.mtp_model", nullptr},
     {"-c --ctx-size", "context", nullptr},
-    {"-ngl --gpu-layers --n-gpu-layers", "gpu_layers", nullptr},
+    {k_layer_flags, "gpu_layers", nullptr},
     {"-ncmoe --n-cpu-moe", "n_cpu_moe", nullptr},
     {"-ctk --cache-type-k", "cache_type", "f16"},
     {"-ub --ubatch-size", "ubatch", "512"},
@@ -109,6 +112,8 @@ RawSettings read_launch_line(std::string_view text) {
   }
   if (!contains(line.value("--spec-type"), "draft-mtp")) {
     set("mtp_depth", "0");
+  } else {
+    set("translator.mtp_model", line.value(k_head_flags));
   }
   // Once the layers are given, llama-server moves no experts by itself.
   if (line.has("-cmoe --cpu-moe")) {
@@ -117,7 +122,7 @@ RawSettings read_launch_line(std::string_view text) {
              !line.has("-ot --override-tensor")) {
     set("n_cpu_moe", "0");
   }
-  if (line.value("-ngl --gpu-layers --n-gpu-layers") == "0") {
+  if (line.value(k_layer_flags) == "0") {
     set("cpu_only", "true");
   }
   return settings;

@@ -47,10 +47,12 @@ void take_models(const std::vector<fs::path>& files, Profile& profile) {
       return model && (drafts_for(each, *model) || models[1].first.empty());
     });
     wishes.model = {file};
-    // A profile's own head was for its own model.
-    wishes.mtp_model = head != heads.end()            ? ModelSource{head->file}
-                       : wishes.mtp_model.url.empty() ? wishes.mtp_model
-                                                      : ModelSource{};
+    if (head != heads.end()) {
+      wishes.mtp_model = {head->file};
+    } else if (!wishes.mtp_model.url.empty()) {  // a profile's, for the profile's model
+      wishes.mtp_model = {};
+      wishes.seeks_mtp_model = true;
+    }
   }
 }
 
@@ -69,6 +71,13 @@ void add_warnings(Rig& rig, const RigSettings& settings) {
   for (const PlannedServer& server : rig.plan.servers) {
     if (!server.model.head_fault.empty()) {
       warnings.push_back(fmt::format("the {} runs without MTP: {}", server.name(), server.model.head_fault));
+    }
+    if (server.options.n_cpu_moe > 0 && !rig.build.accepts("--n-cpu-moe")) {
+      warnings.push_back(
+          fmt::format("the {} needs --n-cpu-moe, which this llama-server is too old for", server.name()));
+    }
+    if (server.options.cache_type != CacheType::f16 && !server.model.main.can_quantize_cache()) {
+      warnings.push_back(fmt::format("the {}'s model can only have an f16 cache", server.name()));
     }
   }
   if (settings.key.empty() && !settings.host.starts_with("127.") && !is_one_of(settings.host, "localhost ::1")) {
@@ -122,7 +131,7 @@ void plan_servers(Rig& rig, const RigSettings& settings) {
     if (!wishes.chat_template.empty() && !fs::is_regular_file(wishes.chat_template)) {
       throw InputError("there is no chat template {}", wishes.chat_template.string());
     }
-    requests.push_back({duty, read_model_files(wishes.model.file, wishes.mtp_model.file, rig.build), wishes});
+    requests.push_back({duty, read_model_files(wishes, rig.build), wishes});
     if (profile.cpu_only) {
       requests.back().wishes.cards.clear();
     }

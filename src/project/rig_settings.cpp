@@ -105,8 +105,11 @@ void read_wishes(SettingReader& reader, const std::string& section, ServerWishes
 void read_server(SettingReader& reader, const std::string& section, const ModelStore& store, ServerWishes& wishes) {
   if (read_source(reader, section + "model", store, wishes.model)) {
     wishes.mtp_model = {};  // it was another model's
+    wishes.seeks_mtp_model = true;
   }
-  read_source(reader, section + "mtp_model", store, wishes.mtp_model);
+  if (read_source(reader, section + "mtp_model", store, wishes.mtp_model)) {
+    wishes.seeks_mtp_model = false;
+  }
   reader.read(section + "chat_template", wishes.chat_template);
   read_wishes(reader, section, wishes);
 }
@@ -135,6 +138,15 @@ void read_address(SettingReader& reader, RigSettings& rig) {
 }
 
 }  // namespace
+
+void RigSettings::fix_ports() {
+  if (translator_port == 0) {
+    translator_port = proofreader_port == 8080 ? 8081 : 8080;
+  }
+  if (proofreader_port == 0) {
+    proofreader_port = translator_port == 8081 ? 8080 : 8081;
+  }
+}
 
 void read_choices(SettingReader& reader, const std::string& section, const ModelStore& store, Profile& profile) {
   reader.read(section + "cpu_only", profile.cpu_only);

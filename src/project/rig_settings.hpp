@@ -31,6 +31,9 @@ struct RigSettings {
   std::string key;
   Sampling translator_sampling;
   Sampling proofreader_sampling;
+
+  /// Takes 8080 and 8081 in place of free ports, for servers that someone else has to find.
+  void fix_ports();
 };
 
 RigSettings read_rig_settings(SettingReader& reader, const Environment& environment);

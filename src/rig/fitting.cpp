@@ -18,13 +18,14 @@ class Fitter {
     m_options.model = m_model.file;
     m_options.mtp_model = request.model.head ? request.model.head->file : "";
     m_options.chat_template = m_wishes.chat_template;
+    m_options.load_mode = m_wishes.load_mode.value_or(LoadMode::read);
     m_options.threads = m_wishes.threads.value_or(0);
     m_options.extra_arguments = m_wishes.extra_arguments;
     m_options.gpu_layers = m_wishes.gpu_layers.value_or(k_all_layers);
     m_options.gpu_layers = m_options.gpu_layers > std::ssize(m_model.layers) ? k_all_layers : m_options.gpu_layers;
     m_options.n_cpu_moe = shares.empty() ? 0 : std::min(m_wishes.n_cpu_moe.value_or(0), m_model.expert_layers());
     m_options.cache_type =
-        m_wishes.cache_type.value_or(m_model.narrowest_head % 32 == 0 ? CacheType::q8_0 : CacheType::f16);
+        m_wishes.cache_type.value_or(m_model.can_quantize_cache() ? CacheType::q8_0 : CacheType::f16);
   }
 
   Fitted fit() && {

@@ -101,7 +101,7 @@ void spell_placement(Speller& speller, const ServerOptions& options, const Serve
   }
   speller.add(Topic::placement, "gpu_layers", devices.empty() ? 0 : options.gpu_layers);
   // A build with a second back end would see the other cards through that one.
-  if (!is_pinned_by_cuda(options) || !std::ranges::all_of(build.devices, &Device::is_cuda)) {
+  if (!is_pinned_by_cuda(options) || (build.has_cuda() && !std::ranges::all_of(build.devices, &Device::is_cuda))) {
     speller.add(Topic::placement, "devices", devices.empty() ? "none" : join(devices, ","));
   }
   if (devices.size() > 1) {

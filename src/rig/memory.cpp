@@ -96,7 +96,10 @@ class Ledger {
 
   void add_ends(const ModelShape& model) {
     m_budget.ram.weights += model.input;
-    output_place().weights += model.output + (&output_place() == &m_budget.ram ? 0 : model.shared_output);
+    // Gemma 4's loader copies shared embeddings even within RAM, unless they are mapped.
+    const bool is_copied =
+        &output_place() != &m_budget.ram || (model.architecture == "gemma4" && m_options.load_mode != LoadMode::mmap);
+    output_place().weights += model.output + (is_copied ? model.shared_output : 0);
   }
 
   const ServerOptions& m_options;

@@ -56,12 +56,15 @@ bool ModelFiles::has_untrained_head() const {
   return mean && main.architecture.starts_with("qwen") && std::abs(*mean - 1) < 0.15;
 }
 
-ModelFiles read_model_files(const fs::path& model, const fs::path& head, const ServerBuild& build) {
-  ModelFiles files{.main = read_model(model)};
+ModelFiles read_model_files(const ServerWishes& wishes, const ServerBuild& build) {
+  ModelFiles files{.main = read_model(wishes.model.file)};
   if (files.main.is_mtp_head()) {
-    throw InputError("{} is only an MTP head. Name the model that it drafts for", model.string());
+    throw InputError("{} is only an MTP head. Name the model that it drafts for", wishes.model.file.string());
   }
-  const fs::path file = head.empty() && !files.main.has_mtp_layers() ? find_head_beside(files.main) : head;
+  fs::path file = wishes.mtp_model.file;
+  if (file.empty() && wishes.seeks_mtp_model && !files.main.has_mtp_layers()) {
+    file = find_head_beside(files.main);
+  }
   if (!file.empty()) {
     if (auto shape = read_head(file, files.main, build)) {
       files.head = std::move(*shape);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rig/model_shape.hpp"
+#include "rig/profile.hpp"
 #include "rig/server_build.hpp"
 
 namespace tomeglot {
@@ -18,8 +19,7 @@ struct ModelFiles {
   bool has_untrained_head() const;
 };
 
-/// With no `head` named, it looks for one beside the model.
-ModelFiles read_model_files(const fs::path& model, const fs::path& head, const ServerBuild& build);
+ModelFiles read_model_files(const ServerWishes& wishes, const ServerBuild& build);
 
 /// Nothing for a file that `read_model` would refuse.
 std::optional<ModelShape> try_reading_model(const fs::path& path);

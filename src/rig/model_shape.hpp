@@ -41,6 +41,7 @@ struct ModelShape {
   bool has_experts() const;
   bool has_mtp_layers() const;
   bool is_recurrent() const;
+  bool can_quantize_cache() const { return narrowest_head % 32 == 0; }
   bool is_mtp_head() const { return drafts_for_width != 0; }
 
   /// The greatest --n-cpu-moe that still moves something.

@@ -15,6 +15,7 @@ struct ModelSource {
 struct ServerWishes {
   ModelSource model;
   ModelSource mtp_model;
+  bool seeks_mtp_model = true;  ///< beside the model, if none is named
   fs::path chat_template;
   std::vector<int64_t> cards;
   std::optional<int64_t> gpu_layers;

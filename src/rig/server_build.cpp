@@ -30,7 +30,12 @@ std::string load_empty_model(const fs::path& program, const std::string& archite
   }
   const std::unique_ptr<const char, int (*)(const char*)> remover(path.c_str(), ::unlink);
   append_to_file(path, empty_gguf(architecture));
-  return ask(program, {"--model", path, "--host", "127.0.0.1", "--port", "0"});
+  // It does not flush its log when it exits, so on a busy machine the end is often lost.
+  std::string log;
+  for (int tries = 0; tries < 10 && !contains(log, "error loading model"); ++tries) {
+    log += ask(program, {"--model", path, "--host", "127.0.0.1", "--port", "0"});
+  }
+  return log;
 }
 
 /// An option's line starts with its spellings, in column 0. Its help goes on in indented lines.

@@ -23,7 +23,7 @@ void examine_head(const PlannedServer& server, Patient& patient) {
         {"mtp-missing", is_asked_for ? Severity::fault : Severity::slow,
          fmt::format("{} has no MTP head, so it writes one token at a time.", name),
          model.main.architecture == "gemma4"
-             ? "Put the mtp-*.gguf file from the model's repository beside it."
+             ? "Put the mtp-*.gguf file from the model's repository beside it. Your own line must name it with -md."
              : "Take a file that was converted with its head. Such repositories often have MTP in their names."});
   } else if (model.can_draft() && server.options.mtp_depth == 0) {
     patient.advice.push_back({"mtp-off", Severity::note, fmt::format("{} has an MTP head, which is not used.", name),
