@@ -71,14 +71,18 @@ def qwen(
     types: tuple[str, str, str] = ("Q4_K", "Q5_K", "Q8_0"),
     mtp: bool = True,
     size: tuple[int, int, int, int, int] = (40, 2048, 16, 512, 4096),
+    routing: tuple[int, int] = (256, 8),
 ) -> Header:
-    """Qwen3.6-35B-A3B as UD-Q4_K_XL. The types are those of the gate and up experts, the down experts and the rest."""
+    """Qwen3.6-35B-A3B as UD-Q4_K_XL. The types are those of the gate and up experts, the down experts and the rest.
+
+    `size` is the layers, the width, the heads, and the inner widths of an expert and of a recurrent layer.
+    """
     (gate, down, rest), (layers, width, heads, expert, inner) = types, size
-    vocabulary, experts, channels = 248320, 256, inner + 2 * 16 * 128
+    vocabulary, (experts, used), channels = 248320, routing, inner + 2 * 16 * 128
     keys = {"block_count": layers + mtp, "context_length": 262144, "embedding_length": width, "vocab_size": vocabulary}
     keys |= {"attention.head_count": heads, "attention.head_count_kv": 2, "full_attention_interval": 4}
     keys |= {"attention.key_length": 256, "attention.value_length": 256, "nextn_predict_layers": int(mtp)}
-    keys |= {"expert_count": experts, "expert_used_count": 8, "rope.dimension_count": 64}
+    keys |= {"expert_count": experts, "expert_used_count": used, "rope.dimension_count": 64}
     keys |= {"expert_feed_forward_length": expert, "expert_shared_feed_forward_length": expert}
     keys |= {"ssm.conv_kernel": 4, "ssm.state_size": 128, "ssm.group_count": 16, "ssm.inner_size": inner}
     model = Header(
@@ -119,7 +123,7 @@ def qwen_122b() -> Header:
 
 
 def qwen_397b() -> Header:
-    return qwen(("Q4_K", "Q4_K", "Q8_0"), size=(60, 4096, 32, 2048, 8192))  # 256 experts, each twice the real size
+    return qwen(("Q4_K", "Q4_K", "Q8_0"), size=(60, 4096, 32, 1024, 8192), routing=(512, 10))
 
 
 def gemma(types: tuple[str, str] = ("Q5_K", "Q8_0")) -> Header:

@@ -35,7 +35,7 @@ def add_vocabulary(writer):
 
 
 class TinyModel:
-    def __init__(self, path, architecture, blocks, cached_heads=1, head=HEAD):
+    def __init__(self, path, architecture, blocks, cached_heads=1, head=HEAD, tied=False):
         self.rng = np.random.default_rng(7)
         self.writer = writer = gguf.GGUFWriter(path, architecture)
         writer.add_block_count(blocks)
@@ -55,7 +55,7 @@ class TinyModel:
         embedding[:, 0] = 4
         output[:, 0] = 0
         output[list(b"abcdefghijklmnopqrstuvwxyz "), 0] = 4
-        self.add("", token_embd=embedding, output=output, output_norm=np.ones(WIDTH))
+        self.add("", token_embd=embedding, **({} if tied else {"output": output}), output_norm=np.ones(WIDTH))
 
     def noise(self, *shape):
         return self.rng.uniform(-0.05, 0.05, shape)
@@ -125,9 +125,9 @@ def write_hybrid_with_mtp(path):
     return path
 
 
-def write_windowed(path):
+def write_windowed(path, tied=False):
     """Gemma 4's architecture: two layers that see a window, and one with wider heads that sees everything."""
-    model = TinyModel(path, "gemma4", blocks=3, cached_heads=[2, 2, 1], head=2 * HEAD)
+    model = TinyModel(path, "gemma4", blocks=3, cached_heads=[2, 2, 1], head=2 * HEAD, tied=tied)
     writer, noise, ones = model.writer, model.noise, np.ones
     writer.add_feed_forward_length(INNER)
     writer.add_rope_dimension_count(2 * HEAD)
