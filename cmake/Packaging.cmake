@@ -1,6 +1,9 @@
 include(GNUInstallDirs)
 
 install(TARGETS tomeglot)
+if(TARGET tomeglot-addon)
+  install(TARGETS tomeglot-addon DESTINATION lib/tomeglot) # The program looks there, from its own place.
+endif()
 install(FILES README.md ARCHITECTURE.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -52,18 +52,22 @@ need_program() {
   PATH=$PATH:$tools/$2/bin
 }
 
-# CUDA 12 is the last that compiles for Pascal, so ours goes before any on PATH.
+# prefer_own_nvcc BUILD_FOLDER: CUDA 12 is the last that compiles for Pascal, so ours goes before any on PATH.
 prefer_own_nvcc() {
-  [[ ! -e $tools/cuda/installed ]] || export CUDACXX=$tools/cuda/bin/nvcc
+  [[ -e $tools/cuda/installed ]] || return 0
+  export CUDACXX=$tools/cuda/bin/nvcc
+  # CMake never changes a compiler that it has once found.
+  grep -qs "^CMAKE_CUDA_COMPILER:.*=$CUDACXX" "$1/CMakeCache.txt" || rm -f "$1/CMakeCache.txt"
 }
 
 need_nvcc() {
   need_from_conda cuda 'cuda-nvcc-impl 12.9.*' 'cuda-cudart-dev 12.9.*' 'cuda-cuobjdump 12.9.*'
 }
 
+# build PRESET [MORE_TARGETS...]
 build() {
-  prefer_own_nvcc
+  [[ $1 == sanitize ]] || prefer_own_nvcc build
   step "Building ($1)"
   cmake --preset "$1" --log-level WARNING
-  cmake --build --preset "$1" --parallel "$(nproc)"
+  cmake --build --preset "$1" --parallel "$(nproc)" --target all "${@:2}"
 }

@@ -37,7 +37,7 @@ Half to_half(float value) {
 }
 
 float to_float(Half value) {
-  return std::bit_cast<_Float16>(value);
+  return static_cast<float>(std::bit_cast<_Float16>(value));
 }
 
 Block quantize(const float* values) {

@@ -43,7 +43,7 @@ class DeviceTest {
     say(name + ": " + ggml().backend_dev_description(m_device));
     for (const auto& [shape, mask] : k_checked) {
       if (const std::string obstacle = check_results(Sample(shape, mask, 1)); !obstacle.empty()) {
-        return name + " runs stock attention because " + obstacle;
+        return (name + " runs stock attention because ").append(obstacle);
       }
     }
     // Long enough to time, yet over in a second or two.

@@ -21,6 +21,7 @@
 
 namespace tomeglot::addon {
 
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): every index is into the small `Scratch`.
 template <typename Isa>
 class TiledKernel {
  public:
@@ -275,5 +276,6 @@ class TiledKernel {
   const int m_blocks;
   float* m_mask_of_row[k_task_rows] = {};
 };
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
 }  // namespace tomeglot::addon

@@ -86,6 +86,11 @@ class BlockKernel {
     float of[ThreadRows];
   };
 
+  struct StagedKeys {
+    int4 quants[k_gpu_tile_keys][k_chunk_pieces + 1];
+    float scales[k_chunk_blocks][k_gpu_tile_keys + 4];
+  };
+
  public:
   /// The padding and the order of indices keep a warp's accesses on different banks.
   struct Shared {
@@ -94,10 +99,7 @@ class BlockKernel {
     const Half* masks[k_gpu_row_groups][ThreadRows];
     ForEachRow weights[k_gpu_columns][k_gpu_row_groups + 2];
     union {
-      struct {
-        int4 quants[k_gpu_tile_keys][k_chunk_pieces + 1];
-        float scales[k_chunk_blocks][k_gpu_tile_keys + 4];
-      } keys;
+      StagedKeys keys;
       float4 values[k_gpu_columns][k_chunk / 4];
     };
   };
@@ -147,7 +149,8 @@ class BlockKernel {
     // In 32 bits, as Pascal needs a dozen instructions for a product in 64.
     const unsigned offset = min(key, m_attention.shape.keys - 1) * static_cast<unsigned>(cache.position_stride);
     const auto* first_row = reinterpret_cast<const char*>(cache(m_sequence, m_kv_head, 0));
-    return load_piece(reinterpret_cast<const Block*>(first_row + offset) + chunk * k_chunk_blocks, piece);
+    const int first_block = chunk * k_chunk_blocks;
+    return load_piece(reinterpret_cast<const Block*>(first_row + offset) + first_block, piece);
   }
 
   /// Eight threads round one block to q8_0.

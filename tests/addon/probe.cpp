@@ -1,8 +1,9 @@
 // Preloaded behind the add-on, or alone into stock, to see what a server keeps to itself.
 //
-//   PROBE_LOG      gets a line of JSON for every batch of the MTP head and every row of logits that is sampled
-//   PROBE_SPOIL    scales the output of the add-on's CPU kernel, on one thread: the control for the tests
-//   PROBE_VERSION  stands in for ggml's version
+//   PROBE_LOG          gets a line of JSON for every batch of the MTP head and every row of logits that is sampled
+//   PROBE_SPOIL        scales the output of the add-on's CPU kernel, on one thread: the control for the tests
+//   PROBE_VERSION      stands in for ggml's version
+//   PROBE_CPU_IS_CUDA  renames the CPU back end
 
 #include <cstdlib>
 #include <cstring>
@@ -64,6 +65,11 @@ extern "C" {
 
 const char* ggml_version() {
   return variable("PROBE_VERSION") != nullptr ? variable("PROBE_VERSION") : ggml().version();
+}
+
+const char* ggml_backend_reg_name(Registry* registry) {
+  const char* name = ggml().backend_reg_name(registry);
+  return variable("PROBE_CPU_IS_CUDA") != nullptr && name == std::string_view("CPU") ? "CUDA" : name;
 }
 
 Status ggml_backend_sched_graph_compute_async(Scheduler* scheduler, Graph* graph) {

@@ -4,46 +4,27 @@ import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
-from support.probed_server import environment, letters, probed_server
+from support.probed_server import converse, environment, letters, probed_server, worst_error
 from support.qwen_models import Qwen, write_qwen
 
 MOST_ERROR = 0.01
-
-
-def converse(model, *flags, addon, **variables):
-    with probed_server(model, *flags, addon=addon, **variables) as server:
-        # A grammar fixes the text, so that a near tie cannot send two runs different ways.
-        server.complete(letters(700, seed=1), tokens=12, grammar='root ::= "abcdefghijklmnop"')
-    return server
-
-
-def worst_error(server, stock):
-    ours, theirs = np.array(server.recorded("logits")), np.array(stock.recorded("logits"))
-    assert ours.shape == theirs.shape and len(ours) >= 12
-    return max(np.linalg.norm(ours - theirs, axis=1) / np.linalg.norm(theirs, axis=1))
 
 
 def took_all(server):
     return re.search(r"took (\d+) of \1 attention nodes", server.report())
 
 
-@pytest.fixture(scope="module")
-def stock(qwen):
-    return converse(qwen, addon=None)
-
-
 @pytest.mark.parametrize("path", ["auto", "avx2", "reference"])
-def test_logits_stay_within_a_percent_of_stock(qwen, stock, path):
+def test_logits_stay_within_a_percent_of_stock(qwen, stock_conversation, path):
     server = converse(qwen, "-fa", "auto", "-t", 2, addon={"CPU": path})
     assert took_all(server) and (path == "auto" or f"with {path}" in server.report())
-    assert worst_error(server, stock) < MOST_ERROR
+    assert worst_error(server, stock_conversation) < MOST_ERROR
 
 
-def test_a_kernel_that_is_a_tenth_off_would_fail_that(qwen, stock):
-    assert worst_error(converse(qwen, addon={}, PROBE_SPOIL=0.9), stock) > MOST_ERROR
+def test_a_kernel_that_is_a_tenth_off_would_fail_that(qwen, stock_conversation):
+    assert worst_error(converse(qwen, addon={}, PROBE_SPOIL=0.9), stock_conversation) > MOST_ERROR
 
 
 @pytest.mark.parametrize("head_size", [64, 128, 512])
@@ -81,10 +62,10 @@ def test_what_it_does_not_support_passes_untouched_and_it_says_so(tmp_path, flag
     assert worst_error(server, converse(model, *flags, addon=None)) == 0
 
 
-def test_an_unknown_version_runs_stock(qwen, stock):
+def test_an_unknown_version_runs_stock(qwen, stock_conversation):
     server = converse(qwen, addon={}, PROBE_VERSION="7.0.0")
     assert "running stock, because ggml 7.0.0 is an unknown version" in server.report()
-    assert worst_error(server, stock) == 0
+    assert worst_error(server, stock_conversation) == 0
 
 
 def self_test(settings=None, **variables):

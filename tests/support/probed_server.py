@@ -8,6 +8,8 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 from support.program import ROOT
 from support.real_servers import free_port, serving
 
@@ -65,3 +67,17 @@ def probed_server(model, *flags, addon, **variables):
         with serving(list(map(str, command)), server.url, "/health", server.folder / "log", probed):
             yield server
         server.collect()
+
+
+def converse(model, *flags, addon, **variables):
+    with probed_server(model, *flags, addon=addon, **variables) as server:
+        # A grammar fixes the text, so that a near tie cannot send two runs different ways.
+        server.complete(letters(700, seed=1), tokens=12, grammar='root ::= "abcdefghijklmnop"')
+    return server
+
+
+def worst_error(server, stock):
+    """Among all rows of logits, in the relative L2 norm."""
+    ours, theirs = np.array(server.recorded("logits")), np.array(stock.recorded("logits"))
+    assert ours.shape == theirs.shape and len(ours) >= 12
+    return max(np.linalg.norm(ours - theirs, axis=1) / np.linalg.norm(theirs, axis=1))

@@ -1,0 +1,44 @@
+"""What surrounds the CUDA kernel, in the real llama.cpp but with the CPU posing as a card."""
+
+import re
+import subprocess
+
+import gguf
+import pytest
+
+from support.probed_server import BUILD, PROBE, converse, environment, letters, worst_error
+
+POSING = {"LD_PRELOAD": f"{BUILD}/libaddon-with-fake-card.so:{PROBE}", "PROBE_CPU_IS_CUDA": 1}
+
+
+@pytest.mark.parametrize(
+    ("card", "use", "report"),
+    [
+        ("fast", "always", r"took (\d+) of \1 attention nodes: \1 with cuda$"),
+        ("fast", "auto", r"took \d+ of \d+ attention nodes: \d+ with cuda"),
+        ("slow", "auto", r"WARNING: took NONE .* because it measured faster on this card"),
+        ("unfit", "auto", r"WARNING: took NONE .* because there is no code for this card"),
+        ("breaking", "always", r"took 2 of .* because the card broke"),
+        ("fast", "off", r"WARNING: took NONE .* because TOMEGLOT_ADDON_CUDA is off"),
+    ],
+)
+def test_the_results_are_right_whoever_gets_the_node(qwen, stock_conversation, card, use, report):
+    server = converse(qwen, addon={"CUDA": use}, FAKE_CARD=card, **POSING)
+    assert re.search(report, server.report())
+    assert worst_error(server, stock_conversation) < 0.01
+
+
+def test_a_callback_of_the_hosts_own_still_sees_its_nodes(qwen, tmp_path):
+    """llama-imatrix stops at every matrix product, to sum up its input."""
+    (tmp_path / "text").write_text(letters(600, seed=1))
+
+    def sums(name, variables):
+        command = ["llama-imatrix", "-m", qwen, "-f", "text", "-o", name, "-c", "256", "-t", "1"]
+        command += ["-fa", "on", "-ctk", "q8_0", "-ctv", "q8_0"]
+        result = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True, check=True)
+        return {tensor.name: tensor.data for tensor in gguf.GGUFReader(tmp_path / name).tensors}, result.stderr
+
+    ours, log = sums("ours.gguf", environment({"CUDA": "always"}, **POSING))
+    stock, _ = sums("stock.gguf", environment(None))
+    assert "with cuda" in log and "blk.1.attn_output.weight.in_sum2" in stock and ours.keys() == stock.keys()
+    assert all(ours[name] == pytest.approx(stock[name], rel=1e-2) for name in stock)
