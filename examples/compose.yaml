@@ -1,5 +1,7 @@
 # Two GPUs, with one model on each. docs/deployment.md has the commands.
 
+name: tomeglot
+
 services:
   rig:
     build:

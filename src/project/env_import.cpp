@@ -186,6 +186,7 @@ class Importer {
     }
     const auto book = take("FILE");
     std::vector<std::string> names;
+    names.reserve(m_variables.size());
     for (const auto& [name, variable] : m_variables) {
       names.push_back(name);
     }

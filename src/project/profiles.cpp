@@ -1,5 +1,7 @@
 #include "project/profiles.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -88,15 +90,11 @@ void write_wishes(std::string& toml, std::string_view section, const ServerWishe
     return;
   }
   const auto whole = [](const fs::path& path) { return path.empty() ? "" : fs::absolute(path).string(); };
-  std::vector<std::string> cards;
-  for (const int64_t card : wishes.cards) {
-    cards.push_back(std::to_string(card));
-  }
   toml += fmt::format("\n[{}]\n", section);
   write(toml, "model", whole(wishes.model.file));
   write(toml, "mtp_model", whole(wishes.mtp_model.file));
   write(toml, "chat_template", whole(wishes.chat_template));
-  toml += cards.empty() ? "" : fmt::format("cards = [{}]\n", join(cards, ", "));
+  toml += wishes.cards.empty() ? "" : fmt::format("cards = [{}]\n", fmt::join(wishes.cards, ", "));
   write(toml, "gpu_layers", wishes.gpu_layers);
   write(toml, "n_cpu_moe", wishes.n_cpu_moe);
   write(toml, "load_mode", wishes.load_mode ? k_load_modes[*wishes.load_mode] : "");

@@ -160,9 +160,8 @@ tl::expected<Card, std::string> parse_card(std::string_view item) {
     card = {.name = size_text(*size), .memory = *size};
   } else {
     std::vector<std::string> names;
-    for (const KnownCard& each : k_known_cards) {
-      names.emplace_back(each.word);
-    }
+    std::ranges::transform(k_known_cards, std::back_inserter(names),
+                           [](const auto& each) { return std::string(each.word); });
     return tl::unexpected(
         fmt::format("'{}' is not cpu, ram=SIZE, memlock=SIZE, a card's size such as 12GB, or one of {}", words[0],
                     join(names, ", ")));

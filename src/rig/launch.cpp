@@ -1,5 +1,7 @@
 #include "rig/launch.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
@@ -10,7 +12,7 @@ namespace tomeglot {
 namespace {
 
 /// Each choice, and the ways that builds have had of saying it, newest first. `{}` is its value.
-/// A build accepts a way if its help lists each flag, and mentions each word that follows one.
+/// A build must list each flag of a way. Among those ways, one is preferred whose other words its help mentions too.
 constexpr auto k_spellings = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"model", "--model {}"},
     {"gpu_layers", "--n-gpu-layers {}"},
@@ -66,22 +68,28 @@ class Speller {
   std::map<Topic, std::vector<std::string>> words() && { return std::move(m_words); }
 
  private:
-  bool is_accepted(const std::vector<std::string_view>& words) const {
+  /// 2 if the build's help has all of it, 1 if it has only the flags, else 0.
+  int support_for(std::string_view way) const {
+    int support = 2;
     std::string flag;
-    return std::ranges::all_of(words, [&](std::string_view word) {
-      flag = word.starts_with("--") ? std::string(word) : flag;
-      return m_build.accepts(flag, word == flag || word == "{}" ? "" : word);
-    });
+    for (const std::string_view word : split(way, ' ')) {
+      if (word.starts_with("--")) {
+        flag = word;
+        support = m_build.accepts(flag) ? support : 0;
+      } else if (word != "{}" && !m_build.accepts(flag, word)) {
+        support = std::min(support, 1);
+      }
+    }
+    return support;
   }
 
   void spell(Topic topic, std::string_view choice, const std::string& value) {
     const auto* entry = std::ranges::find(k_spellings, choice, [](const auto& each) { return each.first; });
-    for (const std::string_view way : split(k_spellings.at(entry - k_spellings.begin()).second, '|')) {
-      if (const std::vector<std::string_view> words = split(way, ' '); is_accepted(words)) {
-        for (const std::string_view word : words) {
-          m_words[topic].emplace_back(word == "{}" ? value : word);
-        }
-        return;
+    const std::vector<std::string_view> ways = split(k_spellings.at(entry - k_spellings.begin()).second, '|');
+    const std::string_view best = std::ranges::max(ways, {}, [&](std::string_view way) { return support_for(way); });
+    if (support_for(best) > 0) {
+      for (const std::string_view word : split(best, ' ')) {
+        m_words[topic].emplace_back(word == "{}" ? value : word);
       }
     }
   }
@@ -96,6 +104,7 @@ bool is_pinned_by_cuda(const ServerOptions& options) {
 
 void spell_placement(Speller& speller, const ServerOptions& options, const ServerBuild& build) {
   std::vector<std::string> devices;
+  devices.reserve(options.cards.size());
   for (const Card& card : options.cards) {
     devices.push_back(card.device.empty() ? fmt::format("CUDA{}", devices.size()) : card.device);
   }
@@ -105,11 +114,7 @@ void spell_placement(Speller& speller, const ServerOptions& options, const Serve
     speller.add(Topic::placement, "devices", devices.empty() ? "none" : join(devices, ","));
   }
   if (devices.size() > 1) {
-    std::vector<std::string> counts;
-    for (const int64_t count : options.layer_split) {
-      counts.push_back(std::to_string(count));
-    }
-    speller.add(Topic::placement, "layer_split", join(counts, ","));
+    speller.add(Topic::placement, "layer_split", fmt::to_string(fmt::join(options.layer_split, ",")));
   }
   speller.add(Topic::placement, "no_fitting");
   if (options.n_cpu_moe > 0) {
@@ -185,6 +190,7 @@ Launch make_launch(const ServerOptions& options, const ServerBuild& build) {
   }
   if (is_pinned_by_cuda(options)) {
     std::vector<std::string> cards;
+    cards.reserve(options.cards.size());
     for (const Card& card : options.cards) {
       cards.push_back(card.uuid.empty() ? std::to_string(card.index) : card.uuid);
     }

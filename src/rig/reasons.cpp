@@ -1,5 +1,7 @@
 #include "rig/reasons.hpp"
 
+#include <algorithm>
+
 #include "rig/fitting.hpp"
 #include "util/strings.hpp"
 
@@ -22,9 +24,7 @@ std::string about_placement(const PlannedServer& server, const ServerWishes& wis
     return "It runs on the CPU.";
   }
   std::vector<std::string> cards;
-  for (const Card& card : options.cards) {
-    cards.push_back(card.label());
-  }
+  std::ranges::transform(options.cards, std::back_inserter(cards), &Card::label);
   const std::string where = join(cards, " and ");
   if (options.gpu_layers <= std::ssize(server.model.main.layers)) {
     return wishes.gpu_layers ? k_as_set

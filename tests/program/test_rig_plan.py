@@ -205,6 +205,7 @@ def test_flags_are_spelled_as_the_build_wants(machine: Machine, files: dict[str,
         "--reasoning-budget": "0",
     }
     assert flags(CURRENT).items() >= new.items() and "--no-mmap" not in flags(CURRENT)
+    assert flags(["--load-mode MODE"])["--load-mode"] == "mlock"
     assert flags(SUMMER_2025).items() >= old.items()
     assert not {"--load-mode", "--spec-type", "--checkpoint-min-step", "--fit"} & flags(SUMMER_2025).keys()
 
