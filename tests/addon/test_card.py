@@ -23,7 +23,8 @@ POSING = {"LD_PRELOAD": f"{BUILD}/libaddon-with-fake-card.so:{PROBE}", "PROBE_CP
     ],
 )
 def test_the_results_are_right_whoever_gets_the_node(qwen, stock_conversation, card, use, report):
-    server = converse(qwen, addon={"CUDA": use}, FAKE_CARD=card, **POSING)
+    handicap = {"PROBE_SLOW_STOCK": 1} if card == "fast" else {}
+    server = converse(qwen, addon={"CUDA": use}, FAKE_CARD=card, **POSING, **handicap)
     assert re.search(report, server.report())
     assert worst_error(server, stock_conversation) < 0.01
 
