@@ -20,7 +20,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
-from support.probed_server import BUILD, MTP, environment, letters, probed_server  # noqa: E402
+from support.probed_server import BUILD, MTP, environment, errors_by_row, letters, probed_server  # noqa: E402
 from support.qwen_models import PERIOD_OF_35B, write_qwen  # noqa: E402
 
 BATCH = 512
@@ -85,18 +85,23 @@ def measure_quality(options: argparse.Namespace, _folder: Path) -> None:
         result = run([*command, "-fa", "on", "-ctk", "q8_0", "-ctv", "q8_0", *options.flags], environment(addon))
         return float(re.findall(r"PPL = ([\d.]+)", result.stdout + result.stderr)[-1])
 
-    def final_logits(addon: Settings, **variables: object) -> list[list[float]]:
-        with probed_server(options.model, *options.flags, addon=addon, **variables) as server:
-            for length in (2000, 4000, 6000):
+    def final_logits(addon: Settings, *flags: object, **variables: object) -> list[list[float]]:
+        with probed_server(options.model, *options.flags, *flags, addon=addon, **variables) as server:
+            for length in range(200, 3001, 200):
                 server.complete(options.text.read_text()[:length], tokens=1)
         return list(server.recorded("logits"))
 
     stock, ours = perplexity(None), perplexity({})
     print(f"Perplexity: stock {stock}, add-on {ours}, {ours / stock - 1:+.2%}", flush=True)
-    expected = np.array(final_logits(None))
-    for name, logits in (("add-on", final_logits({})), ("control, a tenth off", final_logits({}, PROBE_SPOIL=0.9))):
-        errors = np.linalg.norm(np.array(logits) - expected, axis=1) / np.linalg.norm(expected, axis=1)
-        print(f"Final logits, {name}: at most {errors.max():.2%} from stock", flush=True)
+    expected = final_logits(None)
+    for name, logits in {
+        "the add-on": final_logits({}),
+        # Each rounding to 8 bits magnifies a change in the last digit, so stock differs from itself too.
+        "stock with a micro-batch of 16": final_logits(None, "-ub", 16),
+        "a kernel that is a tenth off": final_logits({}, "-t", 1, PROBE_SPOIL=0.9),
+    }.items():
+        errors = errors_by_row(logits, expected)
+        print(f"Final logits of {name}: median {np.median(errors):.2%} from stock, at most {max(errors):.2%}")
 
 
 def main() -> None:

@@ -76,8 +76,11 @@ def converse(model, *flags, addon, **variables):
     return server
 
 
+def errors_by_row(logits, expected):
+    """In the relative L2 norm."""
+    assert len(logits) == len(expected) >= 12
+    return np.linalg.norm(np.subtract(logits, expected), axis=1) / np.linalg.norm(expected, axis=1)
+
+
 def worst_error(server, stock):
-    """Among all rows of logits, in the relative L2 norm."""
-    ours, theirs = np.array(server.recorded("logits")), np.array(stock.recorded("logits"))
-    assert ours.shape == theirs.shape and len(ours) >= 12
-    return max(np.linalg.norm(ours - theirs, axis=1) / np.linalg.norm(theirs, axis=1))
+    return max(errors_by_row(server.recorded("logits"), stock.recorded("logits")))
