@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+
+#include "rig/launch.hpp"
+#include "rig/server_log.hpp"
+#include "rig/watchdog.hpp"
+
+namespace tomeglot {
+
+/// A line for the user. It may come from any thread.
+using Notice = std::function<void(const std::string&)>;
+
+/// What stays the same however often a server is started, and with whatever options.
+struct Berth {
+  ServerBuild build;
+  fs::path log;
+  Seconds patience;  ///< without progress, after which it has stalled
+};
+
+/// One life of one llama-server.
+class ServerProcess {
+ public:
+  /// `options` must have a port.
+  ServerProcess(ServerOptions options, Berth berth);
+  ServerProcess(const ServerProcess&) = delete;
+  ServerProcess& operator=(const ServerProcess&) = delete;
+  ~ServerProcess();
+
+  /// Returns when the model is loaded and warm. The error reads on from the server's name.
+  tl::expected<void, std::string> start(const Cancellation& cancellation);
+
+  /// How it ended, if it has.
+  std::optional<std::string> death();
+
+  /// Why a request failed, which its death tells best. It reads on from the server's name.
+  std::string explain(const Failure& failure);
+
+  bool overfilled_its_card();
+
+  /// llama-server does not flush its log when it gives up, so on a busy machine the reason is sometimes lost.
+  bool gave_up_in_silence();
+
+  /// Nothing if it does not answer while `keep_waiting` holds.
+  std::optional<Vitals> vitals(const std::function<bool()>& keep_waiting) const;
+
+ private:
+  tl::expected<void, std::string> await_load(const Cancellation& cancellation);
+  Attempt<void> warm_up(const Cancellation& cancellation) const;
+
+  ServerOptions m_options;
+  Berth m_berth;
+  ServerLog m_log;
+  std::optional<Process> m_process;
+};
+
+Endpoint endpoint_of(const ServerOptions& options);
+
+}  // namespace tomeglot
