@@ -21,6 +21,7 @@ struct TranslateArguments {
   RawSettings settings;
   bool dry_run = false;
   bool json = false;
+  bool yes = false;
 };
 ExitCode run_translate(const TranslateArguments& arguments);
 

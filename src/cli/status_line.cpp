@@ -1,11 +1,13 @@
 #include "cli/status_line.hpp"
 
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <iostream>
 
 #include "cli/report_text.hpp"
+#include "rig/bytes.hpp"
 #include "text/unicode.hpp"
 #include "util/shell.hpp"
 #include "util/strings.hpp"
@@ -35,21 +37,49 @@ std::string describe(const Progress& progress, int percent) {
   return join(parts, " | ");
 }
 
+std::string describe(const DownloadState& state, int percent, bool with_bar) {
+  constexpr size_t k_bar_width = 20;
+  if (state.size == 0) {
+    return fmt::format("{} of {}", size_text(state.have), state.file);
+  }
+  const std::string filled(percent * k_bar_width / 100, '#');
+  const Seconds left(static_cast<double>(state.size - state.have) / std::max(state.bytes_per_second, 1.0));
+  return fmt::format("{}{}% of {}, {:.1f} MiB/s, {} left: {}",
+                     with_bar ? fmt::format("[{:.<{}}] ", filled, k_bar_width) : "", percent, size_text(state.size),
+                     state.bytes_per_second / k_mib, duration_text(left), state.file);
+}
+
 }  // namespace
 
-StatusLine::StatusLine() : m_is_terminal(::isatty(STDERR_FILENO) == 1 && current_environment()["TERM"] != "dumb") {}
+StatusLine::StatusLine(bool yes)
+    : m_yes(yes), m_is_terminal(::isatty(STDERR_FILENO) == 1 && current_environment()["TERM"] != "dumb") {}
 
 void StatusLine::progress(const Progress& progress) {
   const std::lock_guard lock(m_mutex);
   const auto percent = static_cast<int>(progress.share_done * 100);
-  const Seconds pause(m_is_terminal ? 0.1 : 60);
-  if (progress.activities.size() + progress.awaited.size() == 0 ||
-      (percent == m_shown_percent && Clock::now() - m_shown_at < pause)) {
-    return;
+  if (progress.activities.size() + progress.awaited.size() > 0 && is_due(percent)) {
+    show(describe(progress, percent));
+  }
+}
+
+void StatusLine::downloading(const DownloadState& state) {
+  const std::lock_guard lock(m_mutex);
+  const auto percent = static_cast<int>(state.size > 0 ? std::min(state.have, state.size) * 100 / state.size : 0);
+  if (is_due(percent)) {
+    show(tidy_line(describe(state, percent, m_is_terminal)));
+  }
+}
+
+bool StatusLine::is_due(int percent) {
+  if (percent == m_shown_percent && Clock::now() - m_shown_at < Seconds(m_is_terminal ? 0.1 : 60)) {
+    return false;
   }
   m_shown_percent = percent;
   m_shown_at = Clock::now();
-  const std::string line = describe(progress, percent);
+  return true;
+}
+
+void StatusLine::show(const std::string& line) {
   if (m_is_terminal) {
     m_shown = fit_columns(line, terminal_columns() - 1);
     std::cerr << fmt::format("{}{}", k_erase_line, m_shown);
@@ -68,6 +98,22 @@ void StatusLine::stopped() {
 void StatusLine::notice(const std::string& message) {
   const std::lock_guard lock(m_mutex);
   std::cerr << fmt::format("{}{}\n{}", m_shown.empty() ? "" : k_erase_line, tidy_line(message), m_shown);
+}
+
+std::optional<bool> StatusLine::agrees(const std::string& question) {
+  if (m_yes || ::isatty(STDIN_FILENO) != 1 || ::isatty(STDERR_FILENO) != 1) {
+    return m_yes ? std::optional(true) : std::nullopt;
+  }
+  std::cerr << question << " [y/N] ";
+  // A read would sit through Ctrl-C.
+  for (pollfd typed{STDIN_FILENO, POLLIN}; ::poll(&typed, 1, 100) <= 0;) {
+    if (received_signal() != 0) {
+      throw Interrupted();
+    }
+  }
+  std::string answer;
+  std::getline(std::cin, answer);
+  return is_one_of(ascii_lower(trim(answer)), "y yes");
 }
 
 }  // namespace tomeglot

@@ -9,13 +9,20 @@ namespace tomeglot {
 /// Shows progress on standard error: one live line on a terminal, and a plain line now and then anywhere else.
 class StatusLine : public Observer {
  public:
-  StatusLine();
+  /// With `yes`, it agrees to everything unasked.
+  explicit StatusLine(bool yes);
 
   void progress(const Progress& progress) override;
+  void downloading(const DownloadState& state) override;
   void stopped() override;
   void notice(const std::string& message) override;
+  std::optional<bool> agrees(const std::string& question) override;
 
  private:
+  bool is_due(int percent);
+  void show(const std::string& line);
+
+  bool m_yes;
   std::mutex m_mutex;
   bool m_is_terminal;
   std::string m_shown;

@@ -19,8 +19,7 @@ ExitCode worse_of(ExitCode first, ExitCode second) {
 ExitCode dry_run(const fs::path& book, const Settings& settings, bool json) {
   const Source source = read_source(book, settings.encoding);
   check_chapters(source, settings.pipeline.chapters);
-  const Language& target = target_language(settings);
-  const LanguagePair languages{settings.from ? *settings.from : detect_language(source, target), target};
+  const LanguagePair languages = languages_of(source, settings);
   const Estimate estimate = estimate_cost(source.book(), settings.pipeline);
   std::cout << (json ? estimate_json(book, languages, estimate) : estimate_text(book, languages, estimate))
             << std::flush;
@@ -34,8 +33,8 @@ ExitCode run_translate(const TranslateArguments& arguments) {
     throw InputError("-o and --project are for one book. In a queue, each book gets its own beside it");
   }
   const Settings settings = load_settings(arguments.settings, current_environment(), arguments.config);
-  StatusLine status;
-  const Translator translator(settings, status);
+  StatusLine status(arguments.yes);
+  Translator translator(settings, status);
   if (!arguments.dry_run) {
     cancel_on_signals();
   }

@@ -22,6 +22,7 @@ struct Endpoint {
   std::string model;  ///< may be empty if the server has only one
   DialectName dialect = DialectName::automatic;
   int64_t context = 0;  ///< in tokens; 0 asks the server
+  std::string restart;  ///< the user's shell command for when it is frozen or gone
 
   bool operator==(const Endpoint&) const = default;
 };

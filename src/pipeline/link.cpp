@@ -21,6 +21,7 @@ std::optional<ChatResult> Link::send(const Seat& seat, const ChatRequest& reques
   if (result.answer || result.answer.error().is_about_the_text()) {
     m_setbacks = 0;
     m_stall_reported = false;
+    m_restarted.reset();
     return result;
   }
   take_note(result.answer.error());
@@ -39,6 +40,7 @@ void Link::await_recovery(const Seat& seat) {
           fmt::format("{} is not working ({}). Its work is paused until it is back", m_server.name, m_failure.message));
       report_stall();
     }
+    restart_if_due(seat);
   }
   if (announced && !m_cancellation.cancelled()) {
     m_observer.notice(m_server.name + " is back");
@@ -53,6 +55,7 @@ bool Link::is_fault_of_request(const Seat& seat, const ChatRequest& request) {
   if (kind == Kind::stalled) {
     m_observer.notice(fmt::format("{} has stalled ({})", m_server.name, m_failure.message));
     report_stall();
+    restart_if_due(seat);
   }
   return (kind == Kind::rejected && passes_trial(seat)) || ++m_crashes[request.seed] >= k_most_crashes;
 }
@@ -75,6 +78,15 @@ void Link::take_note(const Failure& failure) {
 void Link::report_stall() {
   if (!std::exchange(m_stall_reported, true) && m_on_stall) {
     m_on_stall(m_server.name, m_failure.message);
+  }
+}
+
+/// A restarted server gets its whole timeout to come up.
+void Link::restart_if_due(const Seat& seat) {
+  if (seat.restart && calls_for_restart(m_failure) &&
+      (!m_restarted || Clock::now() - *m_restarted > Seconds(seat.manner.timeout))) {
+    seat.restart(m_failure);
+    m_restarted = Clock::now();
   }
 }
 

@@ -27,6 +27,7 @@ class Link {
   bool passes_trial(const Seat& seat);
   void take_note(const Failure& failure);
   void report_stall();
+  void restart_if_due(const Seat& seat);
   bool back_off();
 
   const Server& m_server;
@@ -36,7 +37,8 @@ class Link {
   Failure m_failure{};
   int m_setbacks = 0;  ///< since the last whole reply
   bool m_stall_reported = false;
-  std::map<uint32_t, int> m_crashes;  ///< by the seed of the request during which they came
+  std::optional<Clock::time_point> m_restarted;  ///< since the last whole reply
+  std::map<uint32_t, int> m_crashes;             ///< by the seed of the request during which they came
 };
 
 }  // namespace tomeglot

@@ -24,6 +24,13 @@ struct Progress {
   std::vector<std::string> awaited;  ///< the servers that are down
 };
 
+struct DownloadState {
+  std::string file;
+  int64_t have;
+  int64_t size;  ///< in bytes; 0 if unknown
+  double bytes_per_second;
+};
+
 /// Told how a run is going, from any of its threads.
 class Observer {
  public:
@@ -33,9 +40,13 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void progress(const Progress& progress) = 0;
-  /// No more progress follows for this book.
+  virtual void downloading(const DownloadState& state) = 0;
+  /// No more progress follows for this book or file.
   virtual void stopped() = 0;
   virtual void notice(const std::string& message) = 0;
+
+  /// Nothing if there is nobody to ask.
+  virtual std::optional<bool> agrees(const std::string& question) = 0;
 };
 
 }  // namespace tomeglot

@@ -50,9 +50,12 @@ void Pipeline::run(Store& store, Observer& observer) const {
   }
   plan(store, units, budget);
 
-  Board board(store.chunks(), store.book_summaries(), options);
+  PipelineOptions served = options;
+  served.has_second_model =
+      std::ranges::any_of(servers, [](const Server& server) { return server.seats.contains(k_fallback); });
+  Board board(store.chunks(), store.book_summaries(), served);
   Recorder recorder(store, log);
-  run_board({options, languages, glossary, prompts, budget}, board, servers, recorder, observer, on_stall);
+  run_board({served, languages, glossary, prompts, budget}, board, servers, recorder, observer, on_stall);
 }
 
 std::string sample_of(const std::vector<std::string_view>& paragraphs) {

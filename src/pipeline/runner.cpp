@@ -22,6 +22,24 @@ struct Lane {
   std::atomic<Clock::time_point> first_token{};
 };
 
+/// A server's routes, parted by the model that must be loaded for them.
+std::vector<std::set<Route>> phases_of(const Server& server) {
+  std::vector<std::set<Route>> phases(server.phases == Phases::none ? 1 : k_roles.all.size());
+  for (const auto& [route, seat] : server.seats) {
+    phases[static_cast<size_t>(route.role) % phases.size()].insert(route);
+  }
+  return phases;
+}
+
+/// How many chapters may be in their draft at once.
+size_t count_translators(const std::vector<Server>& servers) {
+  if (servers.front().phases != Phases::none) {
+    return SIZE_MAX;  // a chapter that needs the other model for one paragraph can wait for the next swap
+  }
+  const auto drafts = [](const Server& server) { return server.seats.contains({Stage::draft, Role::translator}); };
+  return std::max<size_t>(1, std::ranges::count_if(servers, drafts));
+}
+
 /// One mutex guards the board and the store. A thread lets go of it only while it waits for its server.
 class Runner {
  public:
@@ -62,11 +80,6 @@ class Runner {
   }
 
  private:
-  static size_t count_translators(const std::vector<Server>& servers) {
-    const auto drafts = [](const Server& server) { return server.seats.contains({Stage::draft, Role::translator}); };
-    return std::max<size_t>(1, std::ranges::count_if(servers, drafts));
-  }
-
   bool is_running() const { return !m_cancellation.cancelled() && m_scheduler.has_work(); }
 
   void work_guarded(Lane& lane) {
@@ -85,12 +98,9 @@ class Runner {
 
   void work(Lane& lane, std::unique_lock<std::mutex>& lock) {
     Link link(lane.server, m_observer, m_on_stall, m_cancellation);
-    std::set<Route> routes;
-    for (const auto& [route, seat] : lane.server.seats) {
-      routes.insert(route);
-    }
+    std::vector<std::set<Route>> phases = phases_of(lane.server);
     while (is_running()) {
-      const auto job = m_scheduler.next(routes);
+      const auto job = next_job(phases, lane.server.phases == Phases::by_chapter);
       if (!job) {
         m_changed.wait(lock);
       } else if (!do_job(lane, link, *job, lock)) {
@@ -101,6 +111,17 @@ class Runner {
         lane.awaited = false;
       }
     }
+  }
+
+  /// The first phase is that of the loaded model, and lasts as long as it has work.
+  std::optional<Job> next_job(std::vector<std::set<Route>>& phases, bool by_chapter) const {
+    for (size_t tried = 0; tried < phases.size(); ++tried) {
+      if (auto job = m_scheduler.next(phases.front(), by_chapter)) {
+        return job;
+      }
+      std::ranges::rotate(phases, phases.begin() + 1);
+    }
+    return std::nullopt;
   }
 
   /// False if the server is down. The job is then free for any other server that can do it.

@@ -27,9 +27,10 @@ Job job_for(const Segment& segment, Step step, const PipelineOptions& options) {
 
 }  // namespace
 
-std::optional<Job> Scheduler::next(const std::set<Route>& routes) const {
+std::optional<Job> Scheduler::next(const std::set<Route>& routes, bool first_chapter_only) const {
+  const size_t end = first_chapter_only ? end_of_unfinished_chapter() : m_board.size();
   const auto if_served = [&](std::optional<Job> job) {
-    return job && routes.contains(job->route) ? std::move(job) : std::nullopt;
+    return job && routes.contains(job->route) && job->chunk < end ? std::move(job) : std::nullopt;
   };
   if (m_board.options().is_classic()) {
     return if_served(next_classic());
@@ -66,6 +67,17 @@ bool Scheduler::has_work() const {
     }
   }
   return m_board.options().is_classic() && next_classic();
+}
+
+size_t Scheduler::end_of_unfinished_chapter() const {
+  bool unfinished = false;
+  for (size_t index = 1; index < m_board.size(); ++index) {
+    unfinished = unfinished || m_board.tally(index - 1).next < Step::done;
+    if (unfinished && m_board.chunk(index).chapter != m_board.chunk(index - 1).chapter) {
+      return index;
+    }
+  }
+  return m_board.size();
 }
 
 Scheduler::Reading Scheduler::plan_reading() const {

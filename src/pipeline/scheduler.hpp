@@ -35,7 +35,8 @@ class Scheduler {
   Scheduler(const Board& board, const Budget& budget, size_t translators)
       : m_board(board), m_budget(budget), m_translators(translators) {}
 
-  std::optional<Job> next(const std::set<Route>& routes) const;
+  /// With `first_chapter_only`, nothing past the first chapter that is unfinished.
+  std::optional<Job> next(const std::set<Route>& routes, bool first_chapter_only = false) const;
 
   /// Whether any job is out or still to come.
   bool has_work() const;
@@ -47,6 +48,7 @@ class Scheduler {
     size_t frontier;  ///< chunks before this one have all that they need
   };
 
+  size_t end_of_unfinished_chapter() const;
   Reading plan_reading() const;
   std::optional<Job> next_classic() const;
   Job text_job(size_t index) const;

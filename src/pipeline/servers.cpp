@@ -3,9 +3,20 @@
 #include <algorithm>
 
 #include "llm/client.hpp"
+#include "util/shell.hpp"
 
 namespace tomeglot {
 namespace {
+
+void run_restart_command(const Endpoint& endpoint, Observer& observer) {
+  constexpr Seconds k_patience{600};
+  observer.notice("Running the restart command for " + endpoint.url);
+  Environment environment = current_environment();
+  environment["TOMEGLOT_SERVER"] = endpoint.url;
+  if (const auto result = run_shell(endpoint.restart, environment, k_patience); !result) {
+    observer.notice("The restart command " + result.error());
+  }
+}
 
 Attempt<std::unique_ptr<Model>> connect_and_try(const Assignment& assignment, const Cancellation& cancellation) {
   auto model = connect_to(assignment.endpoint, cancellation);
@@ -16,7 +27,8 @@ Attempt<std::unique_ptr<Model>> connect_and_try(const Assignment& assignment, co
 std::unique_ptr<Model> connect_when_ready(const Assignment& assignment, Observer& observer) {
   const std::string who = fmt::format("the {} at {}", k_roles[assignment.route.role], assignment.endpoint.url);
   const Cancellation cancellation;
-  const auto deadline = Clock::now() + Seconds(assignment.manner.timeout);
+  auto deadline = Clock::now() + Seconds(assignment.manner.timeout);
+  const bool can_restart = !assignment.endpoint.restart.empty();
   for (bool first = true;; first = false) {
     auto model = connect_and_try(assignment, cancellation);
     if (cancellation.cancelled()) {
@@ -28,7 +40,12 @@ std::unique_ptr<Model> connect_when_ready(const Assignment& assignment, Observer
       return std::move(*model);
     }
     const Failure& cause = model.error();
-    if (cause.kind != Failure::Kind::busy || Clock::now() > deadline) {
+    const bool is_restarting = can_restart && calls_for_restart(cause);
+    if (first && is_restarting) {
+      run_restart_command(assignment.endpoint, observer);
+      deadline = Clock::now() + Seconds(assignment.manner.timeout);
+    }
+    if ((cause.kind != Failure::Kind::busy && !is_restarting) || Clock::now() > deadline) {
       throw ServerError(
           "cannot use {}: {}{}", who, cause.message,
           cause.kind == Failure::Kind::unreachable ? ". Is the server running, and is the URL right?" : "");
@@ -42,6 +59,10 @@ std::unique_ptr<Model> connect_when_ready(const Assignment& assignment, Observer
 
 }  // namespace
 
+bool calls_for_restart(const Failure& failure) {
+  return failure.kind == Failure::Kind::stalled || failure.kind == Failure::Kind::unreachable;
+}
+
 std::vector<Server> connect_servers(const std::vector<Assignment>& assignments, Observer& observer) {
   std::vector<Server> servers;
   std::vector<std::pair<Endpoint, std::shared_ptr<Model>>> models;
@@ -54,7 +75,12 @@ std::vector<Server> connect_servers(const std::vector<Assignment>& assignments, 
     if (server == servers.end()) {
       server = servers.insert(servers.end(), {assignment.endpoint.url});
     }
-    server->seats.emplace(assignment.route, Seat{model->second, assignment.manner});
+    Seat& seat = server->seats[assignment.route] = {model->second, assignment.manner};
+    if (!assignment.endpoint.restart.empty()) {
+      seat.restart = [endpoint = assignment.endpoint, &observer](const Failure& /*cause*/) {
+        run_restart_command(endpoint, observer);
+      };
+    }
   }
   return servers;
 }

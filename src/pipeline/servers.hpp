@@ -23,13 +23,21 @@ struct Assignment {
 struct Seat {
   std::shared_ptr<Model> model;
   Manner manner;
+  std::function<void(const Failure&)> restart;  ///< for a server that is frozen or gone; may be empty
 };
+
+/// How a server works whose models cannot be loaded side by side: it does all that one can do, and then swaps.
+enum class Phases { none, by_book, by_chapter };
 
 /// Takes one request at a time, for any of its routes.
 struct Server {
   std::string name;
   std::map<Route, Seat> seats;
+  Phases phases = Phases::none;
 };
+
+/// Whether a restart could mend it.
+bool calls_for_restart(const Failure& failure);
 
 /// Gives each model a trial. Waits for one that is loading, and throws ServerError for one that fails.
 std::vector<Server> connect_servers(const std::vector<Assignment>& assignments, Observer& observer);

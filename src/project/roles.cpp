@@ -42,6 +42,7 @@ Post read_post(SettingReader& reader, const std::string& section, Post inherited
   reader.read(section + "model", endpoint.model);
   reader.read(section + "dialect", endpoint.dialect, k_dialects);
   reader.read(section + "context", endpoint.context, 256, 1e8);
+  reader.read(section + "restart", endpoint.restart);
   reader.read(section + "key", endpoint.key);
   endpoint.key = std::string(trim(endpoint.key));
   if (std::ranges::any_of(endpoint.key, [](unsigned char c) { return c < ' ' || c > '~'; })) {
@@ -91,7 +92,7 @@ std::vector<Assignment> read_assignments(SettingReader& reader, PipelineOptions&
   const Post proofreader = read_post(reader, "proofreader.", translator);
   translator = translator.urls.empty() ? read_post(reader, "translator.", proofreader) : translator;
   const Post drafter = read_post(reader, "stages.draft.", translator);
-  options.has_second_model = drafter != proofreader && !proofreader.urls.empty();
+  options.has_second_model = drafter.urls.empty() || (drafter != proofreader && !proofreader.urls.empty());
 
   // Every route is read, taken or not, so that a mistake shows whatever the mode.
   std::vector<Assignment> assignments;
@@ -106,6 +107,7 @@ std::vector<Assignment> read_assignments(SettingReader& reader, PipelineOptions&
         post = read_post(reader, sections.back(), post);
       }
       const Manner manner = read_route_manner(reader, route, sections);
+      post.urls.resize(std::max<size_t>(post.urls.size(), 1));
       for (const std::string& url : std::ranges::count(taken, route) > 0 ? post.urls : std::vector<std::string>{}) {
         assignments.push_back({route, post.endpoint, manner});
         assignments.back().endpoint.url = url;

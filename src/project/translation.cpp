@@ -5,6 +5,7 @@
 #include "glossary/files.hpp"
 #include "pipeline/pipeline.hpp"
 #include "project/hooks.hpp"
+#include "project/rig_setup.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -29,6 +30,11 @@ const Language& target_language(const Settings& settings) {
   return *settings.to;
 }
 
+LanguagePair languages_of(const Source& source, const Settings& settings) {
+  const Language& target = target_language(settings);
+  return {settings.from ? *settings.from : detect_language(source, target), target};
+}
+
 Translator::Translator(const Settings& settings, Observer& observer)
     : m_settings(settings), m_observer(observer), m_target(target_language(settings)), m_prompts(settings.prompts) {
   if (!settings.glossary.empty()) {
@@ -39,7 +45,7 @@ Translator::Translator(const Settings& settings, Observer& observer)
   }
 }
 
-Delivery Translator::translate(const Order& order) const {
+Delivery Translator::translate(const Order& order) {
   const Hooks& hooks = m_settings.hooks;
   Environment facts{{"TOMEGLOT_BOOK", order.book}};
   try {
@@ -59,7 +65,7 @@ Delivery Translator::translate(const Order& order) const {
   }
 }
 
-Delivery Translator::work_on(const Order& order, Environment& facts) const {
+Delivery Translator::work_on(const Order& order, Environment& facts) {
   // Whatever can be refused is refused before the project is made, and before any request.
   const Source source = read_source(order.book, m_settings.encoding);
   const fs::path folder = order.project.empty() ? beside(order.book, m_target, ".tomeglot") : order.project;
@@ -120,14 +126,21 @@ LanguagePair Translator::choose_languages(const Source& source, const std::optio
   return {stored ? stored->source : detect_language(source, m_target), m_target};
 }
 
-std::vector<Server> Translator::get_servers() const {
-  for (const Route& route : m_settings.pipeline.routes()) {
-    if (std::ranges::count(m_settings.assignments, route, &Assignment::route) == 0) {
+std::vector<Server> Translator::get_servers() {
+  const std::vector<Assignment>& assignments = m_settings.assignments;
+  if (!names_a_server(m_settings)) {
+    if (!m_rig) {
+      m_rig.emplace(for_own_use(prepare_rig(m_settings.rig, m_observer)), m_settings, m_observer);
+    }
+    return m_rig->connect();
+  }
+  for (const Assignment& assignment : assignments) {
+    if (assignment.endpoint.url.empty()) {
       throw InputError("no server is given for the {} stage. Name one, as in --translator http://localhost:8080",
-                       k_stages[route.stage]);
+                       k_stages[assignment.route.stage]);
     }
   }
-  return connect_servers(m_settings.assignments, m_observer);
+  return connect_servers(assignments, m_observer);
 }
 
 }  // namespace tomeglot

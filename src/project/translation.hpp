@@ -2,6 +2,7 @@
 
 #include "pipeline/prompts.hpp"
 #include "project/report.hpp"
+#include "project/running_rig.hpp"
 
 namespace tomeglot {
 
@@ -25,21 +26,25 @@ class Translator {
   Translator(const Settings& settings, Observer& observer);
 
   /// Starts or resumes a book, writes it, and runs the hook for how it ended.
-  Delivery translate(const Order& order) const;
+  Delivery translate(const Order& order);
 
  private:
-  Delivery work_on(const Order& order, Environment& facts) const;
+  Delivery work_on(const Order& order, Environment& facts);
   LanguagePair choose_languages(const Source& source, const std::optional<LanguagePair>& stored,
                                 const fs::path& project) const;
-  std::vector<Server> get_servers() const;
+  std::vector<Server> get_servers();
 
   const Settings& m_settings;
   Observer& m_observer;
   Language m_target;
   Prompts m_prompts;
+  std::optional<RunningRig> m_rig;  ///< started for the first book that needs it, and kept for the rest
 };
 
 /// Throws if the settings name none.
 const Language& target_language(const Settings& settings);
+
+/// Those that the settings name, or else that of the text.
+LanguagePair languages_of(const Source& source, const Settings& settings);
 
 }  // namespace tomeglot

@@ -161,7 +161,7 @@ def test_bad_usage_is_refused_before_anything_is_made(tomeglot, flags, message):
     [
         ([], "Usage"),
         (["translate", "book.txt"], "--to ru"),
-        (["translate", "book.txt", "--to", "ru"], "--translator http://"),
+        (["translate", "book.txt", "--to", "ru", "--set", "stages.draft.url=localhost:1"], "--translator http://"),
         (["translate", "book.txt", "--to", "English"], "seems to be in English already"),
         (["status", "book.txt"], "not a project"),
     ],

@@ -1,0 +1,61 @@
+#include "rig/build_steps.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "rig/shell_words.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr int64_t k_oldest_in_cuda_13 = 75;
+
+struct Recipe {
+  std::string packages;
+  std::string remarks;
+  std::string options;
+};
+
+Recipe cuda_recipe(const std::vector<Card>& cards) {
+  std::set<int64_t> capabilities;
+  for (const Card& card : cards) {
+    capabilities.insert(card.compute_capability);
+  }
+  std::vector<std::string> architectures;
+  std::ranges::transform(capabilities, std::back_inserter(architectures), [](int64_t n) { return std::to_string(n); });
+  const int64_t oldest = *capabilities.begin();
+  const bool needs_12 = oldest < k_oldest_in_cuda_13;
+  return {.remarks = fmt::format("# Install {} from https://developer.nvidia.com/cuda-toolkit-archive{}\n",
+                                 needs_12 ? "the CUDA 12.9 toolkit" : "the CUDA toolkit that your driver supports",
+                                 needs_12 ? "\n# (CUDA 13 cannot compile for Pascal or Volta. Keep your driver.)" : ""),
+          .options =
+              fmt::format(" -DGGML_CUDA=ON -DCMAKE_CUDA_COMPILER=/usr/local/cuda{}/bin/nvcc{}", needs_12 ? "-12.9" : "",
+                          oldest == 0 ? "" : " -DCMAKE_CUDA_ARCHITECTURES=" + shell_word(join(architectures, ";")))};
+}
+
+Recipe recipe_for(const std::vector<Card>& cards) {
+  if (cards.empty()) {
+    return {};
+  }
+  const auto is_nvidia = [](const Card& card) { return !card.uuid.empty() || card.compute_capability > 0; };
+  return std::ranges::any_of(cards, is_nvidia)
+             ? cuda_recipe(cards)
+             : Recipe{.packages = " libvulkan-dev glslc spirv-headers", .options = " -DGGML_VULKAN=ON"};
+}
+
+}  // namespace
+
+std::string steps_to_get_server(const std::vector<Card>& cards, const fs::path& folder) {
+  const Recipe recipe = recipe_for(cards);
+  return fmt::format(
+      "sudo apt install git cmake g++{}\n"
+      "{}"
+      "git clone --depth 1 https://github.com/ggml-org/llama.cpp\n"
+      "cmake -S llama.cpp -B llama.cpp/build -DBUILD_SHARED_LIBS=OFF{}\n"
+      "cmake --build llama.cpp/build -j 4 --target llama-server\n"
+      "install -D llama.cpp/build/bin/llama-server {}",
+      recipe.packages, recipe.remarks, recipe.options, shell_word((folder / "bin/llama-server").string()));
+}
+
+}  // namespace tomeglot
