@@ -65,6 +65,10 @@ class SettingFlags {
   RawSettings& m_settings;
 };
 
+void add_yes(CLI::App& command, bool& yes) {
+  command.add_flag("-y,--yes", yes, "Never ask before doing something, such as a download");
+}
+
 void describe_translate(CLI::App& command, TranslateArguments& arguments, SettingFlags& flags) {
   command.footer(std::string(k_translate_help));
   command.add_option("BOOK", arguments.books, "EPUB or plain-text files")->required()->type_name("");
@@ -95,7 +99,7 @@ void describe_translate(CLI::App& command, TranslateArguments& arguments, Settin
   flags.add_set("Any setting: --set stages.review.thinking=true");
   command.add_flag("--dry-run", arguments.dry_run, "List chapters, tokens and time; send and store nothing");
   command.add_flag("--json", arguments.json, "Print the report as JSON, one line for each book");
-  command.add_flag("-y,--yes")->description("Never ask before doing something");
+  add_yes(command, arguments.yes);
 }
 
 /// With the flags that every command which plans servers takes.
@@ -128,6 +132,42 @@ void describe_plan(CLI::App& command, RigArguments& arguments) {
   flags.add(k_address_flags);
 }
 
+void describe_up(CLI::App& command, RigArguments& arguments) {
+  command.footer(std::string(k_up_help));
+  SettingFlags(command, arguments.settings).add(k_address_flags);
+  add_yes(command, arguments.yes);
+}
+
+void describe_tune(CLI::App& command, TuneArguments& arguments) {
+  command.footer(std::string(k_tune_help));
+  command.add_option("BOOK", arguments.book, "A book like those that you translate")->required()->type_name("");
+  SettingFlags flags(command, arguments.rig.settings);
+  flags.add("--to", "to", "LANG", "The language to translate into");
+  flags.add("--from", "from", "LANG", "The book's language (default: detected)");
+  command.add_option("--minutes", arguments.minutes, "How long to search (default: 60)")->type_name("N");
+  command.add_option("-o,--output", arguments.output, "The profile to write (default: the one named 'tuned')")
+      ->type_name("FILE");
+  command.add_flag("--fresh", arguments.fresh, "Forget the runs of earlier searches");
+  add_yes(command, arguments.rig.yes);
+}
+
+void describe_bench(CLI::App& command, BenchArguments& arguments) {
+  command.footer(std::string(k_bench_help));
+  command.add_option("BOOK", arguments.book, "The text to read (default: a built-in page)")->type_name("");
+  SettingFlags flags(command, arguments.rig.settings);
+  flags.add("--to", "to", "LANG", "The language to translate into (default: ru)");
+  flags.add("--translator", "translator.url", "URL", "A running llama-server to measure, instead of starting ours");
+  flags.add("--proofreader", "proofreader.url", "URL", "The same, with the proofreader's key");
+  command.add_option("--depths", arguments.depths, "In tokens: 0,8192 (default: doublings, to the full context)")
+      ->type_name("LIST");
+  command.add_option("--runs", arguments.runs, "At each depth (default: 3)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 100).description(""));
+  command.add_flag("--compare-mtp", arguments.compare_mtp, "Also measure without MTP");
+  command.add_option("--chart", arguments.chart, "Draw a chart, as SVG")->type_name("FILE");
+  add_yes(command, arguments.rig.yes);
+}
+
 /// `tomeglot rig`, and the commands under it.
 class RigCommands {
  public:
@@ -136,6 +176,9 @@ class RigCommands {
     describe_doctor(add_rig_command(m_rig, "doctor", "Say what costs speed, and how to mend it", m_doctor.rig),
                     m_doctor);
     describe_plan(add_rig_command(m_rig, "plan", "Print launch lines, with a reason for each flag", m_plan), m_plan);
+    describe_up(add_rig_command(m_rig, "up", "Start the servers, and keep them running", m_up), m_up);
+    describe_tune(add_rig_command(m_rig, "tune", "Find the fastest settings, and save them", m_tune.rig), m_tune);
+    describe_bench(add_rig_command(m_rig, "bench", "Measure speed at each depth of context", m_bench.rig), m_bench);
     m_rig.add_subcommand("profiles", "List the profiles")->add_flag("--json", m_plan.json, "Print them as JSON");
     CLI::App& import = *m_rig.add_subcommand("import-env", "Turn Sunny Narrator's .env into settings");
     import.add_option("FILE", m_import.file, "The .env file")->required()->type_name("");
@@ -151,6 +194,15 @@ class RigCommands {
     if (m_rig.got_subcommand("plan")) {
       return run_rig_plan(m_plan);
     }
+    if (m_rig.got_subcommand("up")) {
+      return run_rig_up(m_up);
+    }
+    if (m_rig.got_subcommand("tune")) {
+      return run_rig_tune(m_tune);
+    }
+    if (m_rig.got_subcommand("bench")) {
+      return run_rig_bench(m_bench);
+    }
     if (m_rig.got_subcommand("profiles")) {
       return run_rig_profiles(m_plan);
     }
@@ -165,6 +217,9 @@ class RigCommands {
   CLI::App& m_rig;
   DoctorArguments m_doctor;
   RigArguments m_plan;
+  RigArguments m_up;
+  TuneArguments m_tune;
+  BenchArguments m_bench;
   ImportEnvArguments m_import;
 };
 

@@ -9,6 +9,7 @@ struct RigArguments {
   std::string config;
   RawSettings settings;
   bool json = false;
+  bool yes = false;
 };
 
 ExitCode run_rig_plan(const RigArguments& arguments);
@@ -20,6 +21,27 @@ struct DoctorArguments {
   std::string launch;
 };
 ExitCode run_rig_doctor(const DoctorArguments& arguments);
+
+ExitCode run_rig_up(const RigArguments& arguments);
+
+struct TuneArguments {
+  RigArguments rig;
+  std::string book;
+  std::string output;
+  double minutes = 60;
+  bool fresh = false;
+};
+ExitCode run_rig_tune(const TuneArguments& arguments);
+
+struct BenchArguments {
+  RigArguments rig;
+  std::string book;
+  std::string depths;
+  std::string chart;
+  int runs = 3;
+  bool compare_mtp = false;
+};
+ExitCode run_rig_bench(const BenchArguments& arguments);
 
 struct ImportEnvArguments {
   std::string file;

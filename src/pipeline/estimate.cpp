@@ -38,6 +38,12 @@ constexpr std::array k_full{
 
 }  // namespace
 
+std::pair<double, double> tokens_per_source_token(Route route, const PipelineOptions& options) {
+  const auto& costs = options.is_classic() ? k_classic : k_full;
+  const auto* cost = std::ranges::find(costs, route, &Cost::route);
+  return cost == costs.end() ? std::pair(0.0, 0.0) : std::pair(cost->reads, cost->writes);
+}
+
 Estimate estimate_cost(const Book& book, const PipelineOptions& options) {
   Estimate estimate;
   for (const Unit& unit : book.units) {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "project/tuning.hpp"
+#include "rig/depth_sweep.hpp"
+
+// What `rig up`, `rig tune` and `rig bench` print with --json. docs/running-the-rig.md lists the keys.
+namespace tomeglot {
+
+std::string addresses_json(const Plan& plan);
+std::string tuning_json(const TuneReport& report);
+std::string curves_json(const std::vector<Curve>& curves);
+
+}  // namespace tomeglot
