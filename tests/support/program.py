@@ -21,6 +21,11 @@ def wait_until(condition, seconds=60):
         time.sleep(0.01)
 
 
+def home_in(folder):
+    """Keeps the rig from the user's own models, profiles and logs."""
+    return {"XDG_DATA_HOME": f"{folder}/data", "XDG_CONFIG_HOME": f"{folder}/config", "HF_HUB_CACHE": f"{folder}/hub"}
+
+
 class Program:
     def __init__(self, folder, translator, proofreader):
         self.folder = folder
@@ -28,6 +33,7 @@ class Program:
         self.servers = ["--translator", translator.url, "--proofreader", proofreader.url]
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("TOMEGLOT_")}
         self.environment |= {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+        self.environment |= home_in(folder) | {"HF_ENDPOINT": translator.url, "HF_TOKEN": ""}
         self.started = []
 
     def start(self, *arguments, **options):

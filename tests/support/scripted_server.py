@@ -232,18 +232,20 @@ class QuietServer(ThreadingHTTPServer):
 
 
 class ScriptedServer:
-    def __init__(self, dialect="llama", context=32768, key="", models=("scripted",)):
+    handler = Handler
+
+    def __init__(self, dialect="llama", context=32768, key="", models=("scripted",), port=0):
         self.dialect, self.context, self.key, self.models = dialect, context, key, models
         self.script = lambda request: None
         self.outage = None  # an HttpError for every request
         self.characters_per_token = 4
         self.requests = []
         self.closing = threading.Event()
-        self.port = 0
+        self.port = port
         self.start()
 
     def start(self):
-        self.http = QuietServer(("127.0.0.1", self.port), Handler)
+        self.http = QuietServer(("127.0.0.1", self.port), self.handler)
         self.http.owner = self
         self.port = self.http.server_port
         self.url = f"http://127.0.0.1:{self.port}"
