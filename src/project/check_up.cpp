@@ -3,8 +3,19 @@
 #include <algorithm>
 #include <set>
 
+#include "rig/build_steps.hpp"
+
 namespace tomeglot {
 namespace {
+
+/// Several findings may call for a new build. The commands go with the worst of them.
+void add_build_steps(std::vector<Advice>& advice, const Rig& rig, const RigSettings& settings) {
+  const auto first = std::ranges::find(advice, k_build_anew, &Advice::remedy);
+  if (first != advice.end()) {
+    const std::vector<Card> cards = rig.profile.cpu_only ? std::vector<Card>{} : rig.hardware.cards;
+    first->remedy += "\n  " + replace_all(steps_to_get_server(cards, settings.data_folder / "llama.cpp"), "\n", "\n  ");
+  }
+}
 
 void check_machine(const RigSettings& settings, CheckUp& result) {
   Rig& rig = result.rig.emplace(survey_rig(settings));
@@ -44,6 +55,9 @@ CheckUp check_up(const Settings& settings, bool urls_given_now) {
     check_machine(settings.rig, result);
   }
   std::ranges::stable_sort(result.advice, {}, &Advice::severity);
+  if (result.rig) {
+    add_build_steps(result.advice, *result.rig, settings.rig);
+  }
   return result;
 }
 

@@ -65,7 +65,7 @@ CASES = [
     ("ecc", "1.5 GB", Case("--hardware p40:ecc"), Case("--hardware p100:ecc")),
     ("card-in-use", "8.0 GiB", Case(card={"memory.used": "8192"}), Case(card={"memory.used": "600"})),
     ("no-driver", "has failed", Case(server={"devices": []}, then=break_driver), SOUND),
-    ("no-llama-server", "no llama-server", Case(then=lambda machine: (machine.bin / "llama-server").unlink()), SOUND),
+    ("no-llama-server", "CUDA 12", Case(then=lambda machine: (machine.bin / "llama-server").unlink()), SOUND),
     (
         "unfit-build",
         "would run on the CPU",
@@ -74,7 +74,7 @@ CASES = [
     ),
     (
         "unfit-build",
-        "needs 610",
+        "CMAKE_CUDA_ARCHITECTURES=61",
         Case(server={"system": "CUDA : ARCHS = 750,860 |"}),
         Case(server={"system": "CUDA : ARCHS = 500,860 |"}),
     ),

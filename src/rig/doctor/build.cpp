@@ -6,22 +6,20 @@
 namespace tomeglot {
 namespace {
 
-constexpr const char* k_build_it = "Build a current llama.cpp for this machine.";
-
 void examine_fit(Patient& patient) {
   for (Card card : patient.cards()) {
     if (patient.hardware.described) {
       card.device = "elsewhere";  // the build cannot see a card that is not here, but its code can still be judged
     }
     if (const auto why = why_unfit(patient.build, card)) {
-      patient.advice.push_back({"unfit-build", Severity::fault, *why + ".", k_build_it});
+      patient.advice.push_back({"unfit-build", Severity::fault, *why + ".", k_build_anew});
       return;
     }
     if (!card.uuid.empty() && !patient.build.has_cuda()) {
       patient.advice.push_back(
           {"no-cuda", Severity::note,
            fmt::format("This llama-server drives {} as {}. CUDA is usually faster.", card.label(), card.device),
-           k_build_it});
+           k_build_anew});
       return;
     }
   }
@@ -32,7 +30,7 @@ void examine_fit(Patient& patient) {
 void examine_build(Patient& patient) {
   const ServerBuild& build = patient.build;
   if (!build.found) {
-    patient.advice.push_back({"no-llama-server", Severity::fault, "There is no llama-server on PATH.", k_build_it});
+    patient.advice.push_back({"no-llama-server", Severity::fault, "There is no llama-server on PATH.", k_build_anew});
     return;
   }
   examine_fit(patient);
@@ -45,7 +43,7 @@ void examine_build(Patient& patient) {
          fmt::format("{} was built without AVX2, which this CPU has. Whatever runs on the CPU, experts in "
                      "RAM included, is several times slower for it.",
                      build.program.string()),
-         k_build_it});
+         k_build_anew});
   }
   for (const PlannedServer& server : patient.plan.servers) {
     const ModelShape& model = server.model.main;
@@ -54,7 +52,7 @@ void examine_build(Patient& patient) {
           {"unknown-architecture", Severity::fault,
            fmt::format("This llama-server cannot load {}, as it does not know the architecture {}.",
                        model.file.string(), model.architecture),
-           k_build_it});
+           k_build_anew});
     }
   }
 }

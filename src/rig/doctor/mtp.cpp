@@ -4,8 +4,6 @@
 namespace tomeglot {
 namespace {
 
-constexpr const char* k_update = "Update llama.cpp.";
-
 void examine_head(const PlannedServer& server, Patient& patient) {
   const ModelFiles& model = server.model;
   const std::string name = model.main.file.string();
@@ -17,7 +15,7 @@ void examine_head(const PlannedServer& server, Patient& patient) {
   } else if (model.can_draft() && !patient.build.can_draft()) {
     patient.advice.push_back({"mtp-unloadable", Severity::slow,
                               fmt::format("{} has an MTP head, but this llama-server is too old to use it.", name),
-                              k_update});
+                              k_build_anew});
   } else if (!model.can_draft() && (is_asked_for || is_one_of(model.main.architecture, "gemma4 qwen35 qwen35moe"))) {
     patient.advice.push_back(
         {"mtp-missing", is_asked_for ? Severity::fault : Severity::slow,
