@@ -4,7 +4,7 @@ ARG BASE=debian:12-slim
 FROM ${BASE} AS build
 WORKDIR /source
 COPY . .
-RUN scripts/build \
+RUN scripts/build --cuda \
     && apt-get install -y --no-install-recommends dpkg-dev file \
     && cpack --config build/CPackConfig.cmake -B /package
 

@@ -71,7 +71,7 @@ std::string server_text(const PlannedServer& server, const Rig& rig) {
   for (const auto& [topic, reason] : server.reasons) {
     if (flags.contains(topic)) {
       text += "  " + tidy_line(shell_words(flags.at(topic))) + '\n' + paragraph(reason, 6);
-    } else if (topic == Topic::mtp) {
+    } else if (topic == Topic::mtp || topic == Topic::addon) {
       text += paragraph(reason, 2);
     }
   }

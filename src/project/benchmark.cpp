@@ -49,6 +49,10 @@ struct Variant {
 
 std::vector<Variant> variants_of(const PlannedServer& server, const BenchOrder& order) {
   std::vector<Variant> variants{{server.name(), server.options}};
+  if (!server.options.addon.empty()) {
+    variants.push_back({server.name() + " without the add-on", server.options});
+    variants.back().options.addon.clear();
+  }
   if (order.compare_mtp && server.options.mtp_depth > 0) {
     variants.push_back({server.name() + " without MTP", server.options});
     variants.back().options.mtp_depth = 0;

@@ -106,6 +106,8 @@ void write_wishes(std::string& toml, std::string_view section, const ServerWishe
   write(toml, "checkpoints", wishes.checkpoints);
   write(toml, "prompt_cache_mib", wishes.prompt_cache_mib);
   write(toml, "threads", wishes.threads);
+  write(toml, "addon", wishes.addon);
+  write(toml, "mtp_window", wishes.mtp_window);
   write(toml, "arguments", shell_words(wishes.extra_arguments));
 }
 

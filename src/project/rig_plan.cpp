@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "project/profiles.hpp"
+#include "rig/addon.hpp"
 #include "rig/model_files.hpp"
 #include "util/process.hpp"
 
@@ -85,6 +86,21 @@ void add_warnings(Rig& rig, const RigSettings& settings) {
   }
 }
 
+void consider_addon(PlannedServer& server, Rig& rig, const RigSettings& settings) {
+  const ServerWishes& wishes = server.duty == Duty::proofreader ? rig.profile.proofreader : rig.profile.translator;
+  const fs::path library = settings.addon_library.empty() ? find_addon() : fs::absolute(settings.addon_library);
+  server.options.mtp_window = wishes.mtp_window.value_or(0);
+  std::string& reason = server.reasons[Topic::addon];
+  if (!wishes.addon.value_or(true)) {
+    reason = "No add-on, as the profile or your settings say.";
+  } else if (rig.hardware.described || !rig.build.found) {
+    reason = "No add-on: its self-test needs the machine and its llama-server.";
+  } else if (const auto tried = try_addon(server, rig.build, library); !tried) {
+    reason = fmt::format("No add-on: {}.", tried.error());
+    rig.plan.warnings.push_back(fmt::format("the {} runs without the add-on: {}", server.name(), tried.error()));
+  }
+}
+
 ServerWishes wishes_of(const PlannedServer& server) {
   const ServerOptions& options = server.options;
   ServerWishes wishes{.model = {options.model},
@@ -162,6 +178,9 @@ Rig plan_rig(const RigSettings& settings) {
   if (rig.downloads.empty()) {
     plan_servers(rig, settings);
   }
+  for (PlannedServer& server : rig.plan.servers) {
+    consider_addon(server, rig, settings);
+  }
   return rig;
 }
 
@@ -195,6 +214,9 @@ Profile profile_of(const Rig& rig) {
     wishes.load_mode = before.load_mode;
     wishes.checkpoints = before.checkpoints;
     wishes.prompt_cache_mib = before.prompt_cache_mib;
+    // A self-test that failed may pass in the next build, so only a measured loss is kept.
+    wishes.addon = server.options.addon != server.tested_addon ? false : before.addon;
+    wishes.mtp_window = before.mtp_window;
   }
   return profile;
 }

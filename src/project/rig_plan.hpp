@@ -14,8 +14,8 @@ struct Rig {
   Plan plan;
 };
 
-/// Probes, picks a profile, reads the models' headers and plans. It starts no server and fetches nothing: once the
-/// downloads or a llama-server have come, call it again.
+/// Probes, picks a profile, reads the models' headers, plans, and tests the add-on. It loads no model and fetches
+/// nothing: once the downloads or a llama-server have come, call it again.
 Rig plan_rig(const RigSettings& settings);
 
 /// Its two halves, for the doctor, who has something to say even if the models cannot be read.

@@ -93,6 +93,8 @@ void read_wishes(SettingReader& reader, const std::string& section, ServerWishes
   read_wish(reader, section + "checkpoints", wishes.checkpoints, 0, 256);
   read_wish(reader, section + "prompt_cache_mib", wishes.prompt_cache_mib, 0, 1e7);
   read_wish(reader, section + "threads", wishes.threads, 1, 1024);
+  read_wish(reader, section + "addon", wishes.addon);
+  read_wish(reader, section + "mtp_window", wishes.mtp_window, 0, 1 << 20);
   if (const auto written = reader.text(section + "arguments")) {
     const auto words = split_shell_words(*written);
     if (!words) {
@@ -173,6 +175,10 @@ RigSettings read_rig_settings(SettingReader& reader, const Environment& environm
   reader.read("rig.models_folder", rig.store.folder);
   reader.read("rig.llama_server", rig.llama_server);
   reader.read("rig.models", rig.models);
+  reader.read("rig.addon_library", rig.addon_library);
+  if (!rig.addon_library.empty() && !fs::is_regular_file(rig.addon_library)) {
+    reader.reject("rig.addon_library", fmt::format("there is no file {}", rig.addon_library.string()));
+  }
 
   reader.read("rig.profile", rig.profile);
   if (contains(rig.profile, "/") || rig.profile.ends_with(".toml")) {

@@ -21,6 +21,7 @@ struct RigSettings {
 
   std::optional<Hardware> hardware;  ///< described instead of probed
   fs::path llama_server;             ///< empty looks in `data_folder`/llama.cpp/bin, then on PATH
+  fs::path addon_library;            ///< empty takes the one that came with this program
   fs::path data_folder;              ///< ~/.local/share/tomeglot
   fs::path profiles_folder;          ///< where a profile NAME is NAME.toml. "tuned" is picked before any built-in one
   ModelStore store;

@@ -48,14 +48,16 @@ Recipe recipe_for(const std::vector<Card>& cards) {
 
 std::string steps_to_get_server(const std::vector<Card>& cards, const fs::path& folder) {
   const Recipe recipe = recipe_for(cards);
+  const std::string place = shell_word(folder.string());
+  // With shared libraries, which the add-on needs, found beside the program wherever that is copied.
   return fmt::format(
       "sudo apt install git cmake g++{}\n"
       "{}"
       "git clone --depth 1 https://github.com/ggml-org/llama.cpp\n"
-      "cmake -S llama.cpp -B llama.cpp/build -DBUILD_SHARED_LIBS=OFF{}\n"
+      "cmake -S llama.cpp -B llama.cpp/build -DCMAKE_BUILD_RPATH_USE_ORIGIN=ON{}\n"
       "cmake --build llama.cpp/build -j 4 --target llama-server\n"
-      "install -D llama.cpp/build/bin/llama-server {}",
-      recipe.packages, recipe.remarks, recipe.options, shell_word((folder / "bin/llama-server").string()));
+      "mkdir -p {} && cp -a llama.cpp/build/bin {}",
+      recipe.packages, recipe.remarks, recipe.options, place, place);
 }
 
 }  // namespace tomeglot

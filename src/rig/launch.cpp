@@ -55,6 +55,7 @@ constexpr auto k_spellings = std::to_array<std::pair<std::string_view, std::stri
 });
 
 constexpr std::string_view k_key_variable = "LLAMA_API_KEY";
+constexpr std::string_view k_preload_variable = "LD_PRELOAD";
 
 class Speller {
  public:
@@ -199,6 +200,12 @@ Launch make_launch(const ServerOptions& options, const ServerBuild& build) {
       launch.environment["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID";  // so that CUDA counts as nvidia-smi does
     }
   }
+  if (!options.addon.empty()) {
+    launch.environment.emplace(k_preload_variable, options.addon);
+    if (options.mtp_window > 0) {
+      launch.environment["TOMEGLOT_ADDON_MTP_WINDOW"] = std::to_string(options.mtp_window);
+    }
+  }
   if (!options.key.empty()) {
     launch.environment.emplace(k_key_variable, options.key);
   }
@@ -210,7 +217,8 @@ Environment environment_for(const Launch& launch, Environment inherited) {
     return variable.first.starts_with("LLAMA_ARG_") || variable.first == k_key_variable;
   });
   for (const auto& [name, value] : launch.environment) {
-    inherited[name] = value;
+    std::string& variable = inherited[name];
+    variable = name == k_preload_variable && !variable.empty() ? fmt::format("{}:{}", variable, value) : value;
   }
   return inherited;
 }

@@ -15,6 +15,7 @@ struct PlannedServer {
   MemoryBudget memory;
   std::vector<Bytes> room;  ///< what it may take of each of its cards
   std::map<Topic, std::string> reasons;
+  fs::path tested_addon;  ///< empty unless it has passed its self-test for this server
 
   /// A server that does both jobs goes by "translator", as its settings do.
   std::string name() const { return std::string(k_duties[duty == Duty::both ? Duty::translator : duty]); }

@@ -29,6 +29,8 @@ struct ServerWishes {
   std::optional<int64_t> checkpoints;
   std::optional<int64_t> prompt_cache_mib;
   std::optional<int64_t> threads;
+  std::optional<bool> addon;
+  std::optional<int64_t> mtp_window;
   std::vector<std::string> extra_arguments;
 };
 

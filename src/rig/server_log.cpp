@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "rig/addon.hpp"
 #include "util/error.hpp"
 #include "util/strings.hpp"
 
@@ -54,6 +55,12 @@ std::string ServerLog::end() {
   return m_end;
 }
 
+std::string ServerLog::word_of_addon() {
+  drain();
+  const std::lock_guard lock(m_mutex);
+  return m_word_of_addon;
+}
+
 void ServerLog::drain() {
   const std::lock_guard lock(m_mutex);
   std::string bytes(65536, '\0');  // all that a pipe holds
@@ -61,6 +68,9 @@ void ServerLog::drain() {
     bytes.resize(count);
     append(bytes);
     m_end += bytes;
+    if (std::string word = last_word_of_addon(m_end); !word.empty()) {
+      m_word_of_addon = std::move(word);
+    }
     m_end.erase(0, m_end.size() - std::min(m_end.size(), k_kept_bytes));
   }
 }

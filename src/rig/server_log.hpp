@@ -24,6 +24,9 @@ class ServerLog {
   /// The last lines, up to this moment.
   std::string end();
 
+  /// The add-on's last line, however long ago.
+  std::string word_of_addon();
+
  private:
   ServerLog(fs::path file, std::array<int, 2> pipe);
   void drain();
@@ -33,6 +36,7 @@ class ServerLog {
   Descriptor m_input;
   std::mutex m_mutex;
   std::string m_end;
+  std::string m_word_of_addon;
   std::jthread m_reader;
 };
 

@@ -37,6 +37,9 @@ struct ServerOptions {
   int64_t threads = 0;  ///< 0 leaves it to llama.cpp
   Sampling sampling;
 
+  fs::path addon;          ///< the library to preload; empty runs stock
+  int64_t mtp_window = 0;  ///< with the add-on, the MTP head reads only this much of a prompt; 0 for all
+
   std::string host = "127.0.0.1";
   int64_t port = 0;  ///< 0 is for whoever starts it to replace with a free one
   std::string key;
@@ -64,10 +67,11 @@ enum class Topic {
   sampling,
   threads,
   address,
-  extra
+  extra,
+  addon
 };
-constexpr Names<Topic, 18> k_topics{{"model", "placement", "experts", "load_mode", "context", "cache_type", "ubatch",
+constexpr Names<Topic, 19> k_topics{{"model", "placement", "experts", "load_mode", "context", "cache_type", "ubatch",
                                      "mtp", "mtp_gate", "checkpoints", "prompt_cache", "slots", "context_shift",
-                                     "chat_template", "sampling", "threads", "address", "extra"}};
+                                     "chat_template", "sampling", "threads", "address", "extra", "addon"}};
 
 }  // namespace tomeglot

@@ -20,9 +20,10 @@ Endpoint endpoint_of(const ServerOptions& options) {
 ServerProcess::ServerProcess(ServerOptions options, Berth berth)
     : m_options(std::move(options)), m_berth(std::move(berth)), m_log(m_berth.log) {}
 
-ServerProcess::~ServerProcess() {
+void ServerProcess::stop() {
   if (m_process) {
     m_process->stop(k_grace);
+    m_process.reset();
   }
 }
 

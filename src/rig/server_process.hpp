@@ -25,10 +25,14 @@ class ServerProcess {
   ServerProcess(ServerOptions options, Berth berth);
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;
-  ~ServerProcess();
+  ~ServerProcess() { stop(); }
 
   /// Returns when the model is loaded and warm. The error reads on from the server's name.
   tl::expected<void, std::string> start(const Cancellation& cancellation);
+
+  void stop();
+
+  std::string word_of_addon() { return m_log.word_of_addon(); }
 
   /// How it ended, if it has.
   std::optional<std::string> death();

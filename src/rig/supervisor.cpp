@@ -61,6 +61,18 @@ void Supervisor::supervise() {
       }
     }
   }
+  m_process->stop();
+  pass_on_addon_report(true);
+}
+
+/// Nobody reads the log of a server that seems well. Of the reports before the last, only a new warning is news.
+void Supervisor::pass_on_addon_report(bool is_last) {
+  const std::string word = m_process->word_of_addon();
+  const bool warns = word.starts_with("WARNING");
+  if ((is_last && !word.empty()) || (warns && !m_addon_has_warned)) {
+    m_notice(fmt::format("The {}'s add-on: {}", m_server.name(), word));
+  }
+  m_addon_has_warned = warns;
 }
 
 /// Nothing if we are to stop.
@@ -73,6 +85,7 @@ std::optional<std::string> Supervisor::await_trouble() {
     return !m_stop.cancelled() && !m_stall_reported && Clock::now() - looked < m_berth.patience;
   };
   while (m_stop.sleep_for(Seconds(0.05))) {
+    pass_on_addon_report(false);
     std::optional<std::string> trouble = m_process->death();
     if (!trouble && m_stall_reported) {
       trouble = "has stalled (a request stood still)";

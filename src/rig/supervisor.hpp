@@ -27,12 +27,14 @@ class Supervisor {
   tl::expected<void, std::string> start();
   bool make_room();
   void supervise();
+  void pass_on_addon_report(bool is_last);
   std::optional<std::string> await_trouble();
 
   PlannedServer& m_server;
   Berth m_berth;
   Notice m_notice;
   int64_t m_step = 1;
+  bool m_addon_has_warned = false;
   std::atomic<bool> m_stall_reported = false;
   Cancellation m_stop;
   std::optional<ServerProcess> m_process;

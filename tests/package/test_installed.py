@@ -5,6 +5,7 @@ import subprocess
 from support.books import entry_of
 from support.program import BINARY, ROOT
 from support.scripted_server import translate
+from support.tiny_models import write_plain
 
 
 def run(*command, folder):
@@ -16,6 +17,10 @@ def check_it_translates(tomeglot, prefix):
     tomeglot.translate("-o", "out.epub", book=prefix / "share/doc/tomeglot/examples/the-lighthouse.epub")
     assert f"<em>{translate('the cat')}</em>" in entry_of(tomeglot.folder / "out.epub", "story.xhtml")
     assert str(ROOT).encode() not in tomeglot.binary.read_bytes()
+
+    write_plain(tomeglot.folder / "model.gguf")
+    plan = tomeglot.run("rig", "plan", "--model", "model.gguf", "--profile", "cpu", "--set", "rig.addon=true").stdout
+    assert f"LD_PRELOAD={prefix}/lib/tomeglot/libtomeglot-addon.so " in plan
 
 
 def test_from_the_deb(tomeglot, tmp_path):
