@@ -11,8 +11,8 @@ Json settings_json(const std::string& settings) {
   Json json = Json::object();
   for (const std::string_view setting : split(settings, ' ')) {
     const std::vector<std::string_view> sides = split(setting, '=');
-    const Json number = parse_json(sides.back());
-    json[std::string(sides.front())] = number.is_number() ? number : Json(sides.back());
+    const Json value = parse_json(sides.back());
+    json[std::string(sides.front())] = value.is_number() || value.is_boolean() ? value : Json(sides.back());
   }
   return json;
 }

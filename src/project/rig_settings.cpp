@@ -47,7 +47,7 @@ std::optional<ModelSource> find_on_hub(std::string_view address, const ModelStor
 }
 
 /// Returns whether the key is set.
-bool read_source(SettingReader& reader, const std::string& key, const ModelStore& store, ModelSource& source) {
+bool read_model_source(SettingReader& reader, const std::string& key, const ModelStore& store, ModelSource& source) {
   const auto written = reader.text(key);
   if (written && written->starts_with("hf:")) {
     const auto found = find_on_hub(std::string_view(*written).substr(3), store);
@@ -105,11 +105,11 @@ void read_wishes(SettingReader& reader, const std::string& section, ServerWishes
 }
 
 void read_server(SettingReader& reader, const std::string& section, const ModelStore& store, ServerWishes& wishes) {
-  if (read_source(reader, section + "model", store, wishes.model)) {
+  if (read_model_source(reader, section + "model", store, wishes.model)) {
     wishes.mtp_model = {};  // it was another model's
     wishes.seeks_mtp_model = true;
   }
-  if (read_source(reader, section + "mtp_model", store, wishes.mtp_model)) {
+  if (read_model_source(reader, section + "mtp_model", store, wishes.mtp_model)) {
     wishes.seeks_mtp_model = false;
   }
   reader.read(section + "chat_template", wishes.chat_template);

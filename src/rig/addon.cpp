@@ -12,7 +12,7 @@ constexpr std::string_view k_passed = "self-test passed: ";
 constexpr std::string_view k_failed = "self-test failed: ";
 
 /// A driver may first have to compile the kernels for its card.
-constexpr Seconds k_patience{600};
+constexpr Seconds k_self_test_patience{600};
 
 std::optional<std::string> why_unloadable(const fs::path& library, const ServerBuild& build) {
   if (extension_of(build.program) == ".exe") {
@@ -37,7 +37,7 @@ tl::expected<std::string, std::string> run_self_test(const ServerOptions& option
                   {"--model", "/dev/null", "--host", "127.0.0.1", "--port", "0"},
                   environment_for(make_launch(options, build), current_environment())};
   command.environment["TOMEGLOT_ADDON_SELF_TEST"] = "1";
-  const auto run = capture(command, k_patience);
+  const auto run = capture(command, k_self_test_patience);
   if (!run) {
     return tl::unexpected("its self-test " + run.error());
   }

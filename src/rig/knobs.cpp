@@ -65,6 +65,11 @@ Rivals other_caches(const ServerOptions& now, const PlannedServer& planned, cons
              : Rivals();
 }
 
+Rivals with_and_without_addon(const ServerOptions& now, const PlannedServer& planned, const ServerBuild& /*build*/) {
+  return planned.tested_addon.empty() ? Rivals()
+                                      : varied<fs::path>(now, &ServerOptions::addon, {"", planned.tested_addon});
+}
+
 constexpr std::array k_knobs{
     Knob{"mtp_depth", [](const ServerOptions& options) { return std::to_string(options.mtp_depth); }, other_depths},
     Knob{"mtp_gate",
@@ -75,6 +80,8 @@ constexpr std::array k_knobs{
     Knob{"ubatch", [](const ServerOptions& options) { return std::to_string(options.ubatch); }, other_ubatches},
     Knob{"cache_type", [](const ServerOptions& options) { return std::string(k_cache_types[options.cache_type]); },
          other_caches},
+    Knob{"addon", [](const ServerOptions& options) { return fmt::to_string(!options.addon.empty()); },
+         with_and_without_addon},
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace tomeglot {
 namespace {
 
-constexpr size_t k_reply_tokens = 256;
+constexpr size_t k_trial_tokens = 256;
 
 }  // namespace
 
@@ -82,7 +82,7 @@ tl::expected<Timing, std::string> TrialRuns::run(const ServerOptions& options, s
         m_prompts[passage] = tokens;
         // Past its own end a model repeats itself, which any draft predicts.
         return meter.time({.prompt = tokens,
-                           .reply_tokens = k_reply_tokens,
+                           .reply_tokens = k_trial_tokens,
                            .may_stop = true,
                            .use_cache = false,
                            .seed = static_cast<uint32_t>(number + 1),

@@ -22,7 +22,7 @@ def book(tomeglot):
 def test_the_best_settings_are_found_saved_and_used(tomeglot, rig):
     (server,) = json.loads(tomeglot.run(*TUNE, "--model", "reader.gguf").stdout)["servers"]
     assert server["finished"]
-    assert server["best"] == BEST | {"n_cpu_moe": 0}
+    assert server["best"] == BEST | {"n_cpu_moe": 0, "addon": False}
     assert any(candidate["settings"]["mtp_depth"] == 0 for candidate in server["candidates"])
 
     assert "Using the profile tuned" in tomeglot.translate().stderr
