@@ -90,9 +90,10 @@ void assign_ports(Plan& plan) {
   int64_t taken = 0;
   for (PlannedServer& server : plan.servers) {
     ServerOptions& options = server.options;
-    auto port = try_port(options.host, options.port);
+    auto port = options.port == 0 ? free_port(options.host)
+                                  : try_port(options.host, options.port).map([&] { return options.port; });
     while (options.port == 0 && port == taken) {
-      port = try_port(options.host, 0);
+      port = free_port(options.host);
     }
     if (!port) {
       throw ServerError("the {}'s llama-server {}", server.name(), port.error());

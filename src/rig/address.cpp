@@ -5,16 +5,16 @@
 #include <sys/socket.h>
 
 #include <memory>
+#include <random>
 
 #include "util/descriptor.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 
-tl::expected<int64_t, std::string> try_port(const std::string& host, int64_t port) {
+tl::expected<void, std::string> try_port(const std::string& host, int64_t port) {
   const auto refusal = [&](std::string_view cause) {
-    return tl::unexpected(
-        fmt::format("cannot listen on {}{}: {}", host, port == 0 ? "" : fmt::format(", port {}", port), cause));
+    return tl::unexpected(fmt::format("cannot listen on {}, port {}: {}", host, port, cause));
   };
   const addrinfo wanted{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
@@ -28,10 +28,17 @@ tl::expected<int64_t, std::string> try_port(const std::string& host, int64_t por
   if (::bind(socket.number(), found->ai_addr, found->ai_addrlen) != 0) {
     return refusal(last_system_error());
   }
-  std::string service(NI_MAXSERV, '\0');
-  ::getsockname(socket.number(), found->ai_addr, &found->ai_addrlen);
-  ::getnameinfo(found->ai_addr, found->ai_addrlen, nullptr, 0, service.data(), NI_MAXSERV, NI_NUMERICSERV);
-  return std::stoll(service);
+  return {};
+}
+
+tl::expected<int64_t, std::string> free_port(const std::string& host) {
+  std::random_device random;
+  for (int spare_tries = 100;; --spare_tries) {
+    const int64_t port = std::uniform_int_distribution(20000, 32767)(random);
+    if (const auto tried = try_port(host, port); tried || spare_tries == 0) {
+      return tried.map([&] { return port; });
+    }
+  }
 }
 
 std::string url_of(const std::string& host, int64_t port) {

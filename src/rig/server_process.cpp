@@ -11,6 +11,14 @@ namespace {
 
 constexpr Seconds k_grace{1};
 
+/// Or another server's answers would be taken for this one's. Behind a wrapper script, the last one may still be dying.
+tl::expected<void, std::string> await_port(const ServerOptions& options, const Cancellation& cancellation) {
+  const auto deadline = Clock::now() + Seconds(30);
+  while (!try_port(options.host, options.port) && Clock::now() < deadline && cancellation.sleep_for(Seconds(0.02))) {
+  }
+  return try_port(options.host, options.port);
+}
+
 }  // namespace
 
 Endpoint endpoint_of(const ServerOptions& options) {
@@ -28,9 +36,8 @@ void ServerProcess::stop() {
 }
 
 tl::expected<void, std::string> ServerProcess::start(const Cancellation& cancellation) {
-  // Or another server's answers would be taken for this one's.
-  if (const auto port = try_port(m_options.host, m_options.port); !port) {
-    return tl::unexpected(port.error());
+  if (auto free = await_port(m_options, cancellation); !free) {
+    return free;
   }
   const Launch launch = make_launch(m_options, m_berth.build);
   Command command{launch.program, launch.arguments, environment_for(launch, current_environment())};
