@@ -2,8 +2,8 @@
 
     python3 bench/soak.py --minutes 30
 
-It needs llama-server on PATH and the packages of tests/requirements.txt. The models are tiny and random. A grammar makes
-them babble one line of Cyrillic, which passes for a translation, so that paragraphs go through every stage.
+It needs llama-server on PATH and the packages of tests/requirements.txt. The models are tiny and random. A grammar
+makes them babble one line of Cyrillic, which passes for a translation, so that paragraphs go through every stage.
 """
 
 import argparse

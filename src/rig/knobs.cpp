@@ -23,7 +23,7 @@ Rivals varied(const ServerOptions& now, Value ServerOptions::* field, const std:
 
 Rivals other_depths(const ServerOptions& now, const PlannedServer& planned, const ServerBuild& build) {
   return planned.model.can_draft() && build.can_draft()
-             ? varied<int64_t>(now, &ServerOptions::mtp_depth, {0, 2, 4, 6, 3, 8, 1, 5, 12})
+             ? varied<int64_t>(now, &ServerOptions::mtp_depth, {0, 6, 2, 4, 3, 8, 1, 5, 12})
              : Rivals();
 }
 
@@ -36,15 +36,12 @@ Rivals other_gates(const ServerOptions& now, const PlannedServer& planned, const
     }
     drafting.mtp_depth = k_usual_depth;
   }
-  // The first is far from the present one, so that a build that ignores the gate shows at once.
-  return varied<double>(drafting, &ServerOptions::mtp_gate,
-                        now.mtp_gate < 0.4 ? std::vector{0.9, 0.7, 0.5, 0.8, 0.6, 0.3, 0.0}
-                                           : std::vector{0.0, 0.6, 0.9, 0.5, 0.7, 0.8, 0.3});
+  return varied<double>(drafting, &ServerOptions::mtp_gate, {0.6, 0.9, 0.0, 0.5, 0.7, 0.8, 0.3});
 }
 
 Rivals fewer_experts_in_ram(const ServerOptions& now, const PlannedServer& planned, const ServerBuild& /*build*/) {
   const int64_t layers = now.n_cpu_moe;
-  Rivals rivals = varied<int64_t>(now, &ServerOptions::n_cpu_moe, {layers - 4, layers - 2, layers - 1, layers + 1});
+  Rivals rivals = varied<int64_t>(now, &ServerOptions::n_cpu_moe, {layers - 2, layers - 1, layers - 4, layers + 1});
   std::erase_if(rivals, [&](const ServerOptions& rival) {
     return layers == 0 || rival.n_cpu_moe < 0 || rival.n_cpu_moe > planned.model.main.expert_layers();
   });

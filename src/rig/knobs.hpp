@@ -13,7 +13,7 @@ struct Knob {
   /// What to try in place of `now`, the likeliest first.
   std::vector<ServerOptions> (*rivals)(const ServerOptions& now, const PlannedServer& planned,
                                        const ServerBuild& build);
-  bool acts_on_drafts = false;  ///< so if the drafts stay the same, this build ignores it
+  bool acts_on_drafts = false;  ///< so if its first two rivals draft alike, this build ignores it
 };
 
 std::span<const Knob> all_knobs();

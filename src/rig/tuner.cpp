@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t k_fewest_runs = 4;
 constexpr size_t k_most_runs = 256;
+constexpr size_t k_likeliest_rivals = 2;
 constexpr double k_least_gain = 0.01;
 
 /// A rival's lead, as the mean logarithm of its speed over the other's on the same passages.
@@ -27,10 +28,9 @@ class Search {
   Tuning run() {
     try {
       runs_of_best(k_fewest_runs);
+      hold_round(k_fewest_runs, k_likeliest_rivals);  // so that even a short search gets to every knob
       for (size_t runs = k_fewest_runs; runs <= k_most_runs; runs *= 2) {
-        for (const Knob& knob : all_knobs()) {
-          turn(knob, runs);
-        }
+        hold_round(runs, SIZE_MAX);
       }
       m_result.finished = true;
     } catch (const OutOfTime&) {
@@ -40,17 +40,18 @@ class Search {
   }
 
  private:
-  void turn(const Knob& knob, size_t most_runs) {
-    if (std::ranges::count(m_result.ignored_knobs, knob.name) > 0) {
-      return;
-    }
-    const std::vector<ServerOptions> rivals = m_track.rivals(knob, m_result.best);
-    if (knob.acts_on_drafts && !rivals.empty() && drafts_alike(m_result.best, rivals.front())) {
-      m_result.ignored_knobs.push_back(knob.name);
-      return;
-    }
-    for (const ServerOptions& rival : rivals) {
-      if (knob_settings(rival) != knob_settings(m_result.best)) {
+  void hold_round(size_t most_runs, size_t most_rivals) {
+    for (const Knob& knob : all_knobs()) {
+      std::vector<ServerOptions> rivals = m_track.rivals(knob, m_result.best);
+      if (knob.acts_on_drafts && !m_result.ignored_knobs.contains(knob.name) && rivals.size() > 1 &&
+          drafts_alike(rivals[0], rivals[1])) {
+        m_result.ignored_knobs.insert(knob.name);
+      }
+      std::erase_if(rivals, [&](const ServerOptions& rival) {
+        return m_result.ignored_knobs.contains(knob.name) || knob_settings(rival) == knob_settings(m_result.best);
+      });
+      rivals.resize(std::min(rivals.size(), most_rivals));
+      for (const ServerOptions& rival : rivals) {
         race(rival, most_runs);
       }
     }

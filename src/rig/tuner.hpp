@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "rig/knobs.hpp"
 #include "rig/meter.hpp"
@@ -38,7 +39,7 @@ struct Tuning {
 
   ServerOptions best;
   std::vector<Change> changes;
-  std::vector<std::string_view> ignored_knobs;
+  std::set<std::string_view> ignored_knobs;
   bool finished = false;  ///< if not, more time might find more
 };
 

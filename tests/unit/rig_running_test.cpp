@@ -14,7 +14,6 @@ using Speed = double (*)(const ServerOptions&);
 /// A simulated server. Each passage has a pace of its own, and each run 5% of noise on top.
 Tuning tune_simulated(Speed speed, unsigned seed, bool heeds_gate = true) {
   PlannedServer server;
-  server.model.main.layers = {{.is_mtp = true}};
   server.model.head.emplace();
   server.options = {.ubatch = 2048, .mtp_depth = 2, .mtp_gate = 0.8};
   std::mt19937 random(seed);
@@ -67,7 +66,7 @@ TEST(Tuner, TurnsOffSpeculationThatDoesNotPay) {
 
 TEST(Tuner, LeavesAGateThatTheBuildIgnores) {
   const Tuning tuning = tune_simulated(hill, 1, false);
-  EXPECT_EQ(tuning.ignored_knobs, std::vector<std::string_view>{"mtp_gate"});
+  EXPECT_EQ(tuning.ignored_knobs, std::set<std::string_view>{"mtp_gate"});
   EXPECT_EQ(tuning.best.mtp_gate, 0.8);
 }
 
