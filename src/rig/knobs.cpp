@@ -77,7 +77,7 @@ constexpr std::array k_knobs{
     Knob{"ubatch", [](const ServerOptions& options) { return std::to_string(options.ubatch); }, other_ubatches},
     Knob{"cache_type", [](const ServerOptions& options) { return std::string(k_cache_types[options.cache_type]); },
          other_caches},
-    Knob{"addon", [](const ServerOptions& options) { return fmt::to_string(!options.addon.empty()); },
+    Knob{"addon", [](const ServerOptions& options) { return fmt::format("{}", !options.addon.empty()); },
          with_and_without_addon},
 };
 

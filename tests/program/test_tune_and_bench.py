@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.books import prose
+from support.probed_server import ADDON
 from support.program import wait_until
 from support.simulated_rig import BEST, speeds
 
@@ -46,6 +47,17 @@ def test_an_interrupted_search_goes_on_and_passes_over_what_fails(tomeglot, rig)
     assert (server["best"]["ubatch"], server["best"]["cache_type"]) == (1024, "f16")
     assert {each["settings"]["ubatch"] for each in server["candidates"] if "error" in each} == {4096}
     assert "ubatch = 1024" in (tomeglot.folder / "mine.toml").read_text()
+
+
+@pytest.mark.parametrize(("speed", "is_kept"), [(1.2, True), (0.8, False)])
+def test_the_addon_is_kept_only_if_it_is_faster(tomeglot, rig, speed, is_kept):
+    rig.simulate(addon_speed=speed)
+    tomeglot.environment["TOMEGLOT_RIG_ADDON_LIBRARY"] = str(ADDON)
+    del tomeglot.environment["TOMEGLOT_RIG_ADDON"]
+    (server,) = json.loads(tomeglot.run(*TUNE, "--model", "writer.gguf").stdout)["servers"]
+    assert (server["start"]["addon"], server["best"]["addon"]) == (True, is_kept)
+    tomeglot.translate()
+    assert ("LD_PRELOAD" in rig.launches[-1]["environment"]) == is_kept
 
 
 def test_tuning_keeps_to_its_time(tomeglot, rig):

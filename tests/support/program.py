@@ -34,7 +34,7 @@ class Program:
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("TOMEGLOT_")}
         self.environment |= {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
         self.environment |= home_in(folder) | {"HF_ENDPOINT": translator.url, "HF_TOKEN": ""}
-        self.environment["TOMEGLOT_RIG_ADDON"] = "false"  # a simulated server cannot take its self-test
+        self.environment["TOMEGLOT_RIG_ADDON"] = "false"  # its self-test takes a second or two
         self.started = []
 
     def start(self, *arguments, **options):

@@ -79,6 +79,7 @@ class SimulatedServer(ScriptedServer):
             print("CUDA error: out of memory", flush=True)
             os._exit(134)
         noise = random.gauss(1, self.simulation.get("noise", 0))
+        noise *= self.simulation.get("addon_speed", 1) if "addon" in os.environ.get("LD_PRELOAD", "") else 1
         prefill, decode = (speed * noise for speed in speeds(**self.settings))
         cached = min(self.cached, len(body["prompt"]) - 1) if body["cache_prompt"] else 0
         self.cached, read, written = len(body["prompt"]), len(body["prompt"]) - cached, body["n_predict"]
@@ -141,6 +142,7 @@ class SimulatedRig:
             --help) printf '%s X\\n' {" ".join(FLAGS.split())}; echo '--spec-type none,draft-mtp';;
             --list-devices) echo '{devices * seen}';;
             *--ctx-size*) PYTHONPATH='{Path(__file__).parents[1]}' {server} "$@";;
+            */dev/null*) echo 'tomeglot-addon: self-test passed: simulated' >&2;;
             *) echo 'system_info: CUDA : ARCHS = {generations} | CPU : AVX2 = 1 |';;
             esac""",
         )
