@@ -153,10 +153,11 @@ void describe_tune(CLI::App& command, TuneArguments& arguments) {
 
 void describe_bench(CLI::App& command, BenchArguments& arguments) {
   command.footer(std::string(k_bench_help));
-  command.add_option("BOOK", arguments.book, "The text to read (default: a built-in page)")->type_name("");
+  command.add_option("BOOK_OR_URL", arguments.book_and_urls, "The text to read, and running llama-servers to measure")
+      ->type_name("");
   SettingFlags flags(command, arguments.rig.settings);
   flags.add("--to", "to", "LANG", "The language to translate into (default: ru)");
-  flags.add("--translator", "translator.url", "URL", "A running llama-server to measure, instead of starting ours");
+  flags.add("--translator", "translator.url", "URL", "A running llama-server, with the translator's key");
   flags.add("--proofreader", "proofreader.url", "URL", "The same, with the proofreader's key");
   command.add_option("--depths", arguments.depths, "In tokens: 0,8192 (default: doublings, to the full context)")
       ->type_name("LIST");

@@ -57,8 +57,10 @@ Example:
   tomeglot rig tune book.epub --to ru --minutes 120)";
 
 constexpr std::string_view k_bench_help =
-    R"(Examples:
+    R"(With no URL it starts the rig's servers. With no book it reads a built-in page.
+
+Examples:
   tomeglot rig bench book.epub --model qwen.gguf --compare-mtp --chart speed.svg
-  tomeglot rig bench --translator gpu:8080 --depths 0,8192,32768 --json)";
+  tomeglot rig bench gpu:8080 --depths 0,8192,32768 --json)";
 
 }  // namespace tomeglot

@@ -23,6 +23,11 @@ std::vector<int64_t> parse_depths(const std::string& list) {
   return depths;
 }
 
+bool is_url(const std::string& word) {
+  const std::string_view port = split(split(word, ':').back(), '/').front();
+  return !fs::exists(word) && (contains(word, "://") || (contains(word, ":") && parse_number<int>(port)));
+}
+
 std::string table_of(const Curve& curve) {
   const auto row = [](const auto&... cells) { return fmt::format("{:>9}{:>14}{:>13}{:>17}\n", cells...); };
   std::string text =
@@ -39,14 +44,24 @@ std::string table_of(const Curve& curve) {
 }  // namespace
 
 ExitCode run_rig_bench(const BenchArguments& arguments) {
-  const BenchOrder order{arguments.book, parse_depths(arguments.depths), arguments.runs, arguments.compare_mtp};
+  BenchOrder order{"", parse_depths(arguments.depths), arguments.runs, arguments.compare_mtp};
+  RawSettings flags = arguments.rig.settings;
+  for (const std::string& word : arguments.book_and_urls) {
+    if (is_url(word)) {
+      flags.try_emplace("translator.url", RawSetting{.origin = "URL"}).first->second.values.push_back(word);
+    } else if (order.book.empty()) {
+      order.book = word;
+    } else {
+      throw InputError("{}: only one book is read, and this is not a URL such as gpu:8080", word);
+    }
+  }
   if (!arguments.chart.empty()) {
     if (extension_of(arguments.chart) != ".svg") {
       throw InputError("--chart: the chart is an SVG picture, so its name has to end in .svg");
     }
     require_writable(arguments.chart);
   }
-  const Settings settings = load_settings(arguments.rig.settings, current_environment(), arguments.rig.config);
+  const Settings settings = load_settings(flags, current_environment(), arguments.rig.config);
   cancel_on_signals();
   StatusLine status(arguments.rig.yes);
   const std::vector<Curve> curves = bench_rig(order, settings, status);

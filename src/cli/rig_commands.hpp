@@ -35,7 +35,7 @@ ExitCode run_rig_tune(const TuneArguments& arguments);
 
 struct BenchArguments {
   RigArguments rig;
-  std::string book;
+  std::vector<std::string> book_and_urls;
   std::string depths;
   std::string chart;
   int runs = 3;

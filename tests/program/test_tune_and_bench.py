@@ -9,6 +9,7 @@ import pytest
 from support.books import prose
 from support.probed_server import ADDON
 from support.program import wait_until
+from support.real_servers import free_port
 from support.simulated_rig import BEST, speeds
 
 TUNE = ["rig", "tune", "book.txt", "--from", "en", "--to", "ru", "--json"]
@@ -82,6 +83,15 @@ def test_bench_covers_the_whole_context(tomeglot, rig):
     chart = ElementTree.parse(tomeglot.folder / "chart.svg")
     assert f"translator without MTP: {name}" in [text.text for text in chart.iterfind("{*}text")]
     assert len(chart.findall("{*}polyline")) == 5
+
+
+def test_bench_measures_a_running_server(tomeglot, rig):
+    tomeglot.environment |= {"TOMEGLOT_RIG_KEY": "sesame", "TOMEGLOT_TRANSLATOR_KEY": "sesame"}
+    url = tomeglot.start("rig", "up", "--model", "writer.gguf", "--port", free_port()).stdout.readline().split()[1]
+    result = tomeglot.run(*BENCH, url.removeprefix("http://"), "book.txt", "--depths", "300,0", "--json")
+    (server,) = json.loads(result.stdout)["servers"]
+    assert (server["name"], [point["depth"] for point in server["points"]]) == (url, [0, 300])
+    assert len(rig.launches) == 1
 
 
 def test_bench_keeps_what_it_measured_before_a_crash(tomeglot, rig):
