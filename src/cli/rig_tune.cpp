@@ -27,7 +27,7 @@ std::string table_of(const TunedServer& server) {
   for (const auto& [settings, runs, total, speed, failure] : server.candidates) {
     const std::string name = settings == best ? "(kept)" : difference(best, settings);
     if (!failure.empty()) {
-      text += row("-", "-", "-", "-", "-", name + ": llama-server " + failure);
+      text += row("-", "-", "-", "-", "-", fmt::format("{}: llama-server {}", name, failure));
       continue;
     }
     const auto accepted = total.acceptance();
