@@ -38,7 +38,10 @@ Recipe recipe_for(const std::vector<Card>& cards) {
   if (cards.empty()) {
     return {};
   }
-  const auto is_nvidia = [](const Card& card) { return !card.uuid.empty() || card.compute_capability > 0; };
+  // Only a card that nvidia-smi did not list, and that nobody described, has nothing but llama.cpp's name for it.
+  const auto is_nvidia = [](const Card& card) {
+    return card.device.empty() || card.compute_capability > 0 || !card.uuid.empty();
+  };
   return std::ranges::any_of(cards, is_nvidia)
              ? cuda_recipe(cards)
              : Recipe{.packages = " libvulkan-dev glslc spirv-headers", .options = " -DGGML_VULKAN=ON"};
