@@ -105,6 +105,7 @@ void load_host(const std::filesystem::path& folder) {
   }
   // Back ends that are not linked in are looked for here.
   std::filesystem::current_path(folder);
+  ggml().backend_load_all();
 }
 
 }  // namespace

@@ -96,9 +96,10 @@ class Ledger {
 
   void add_ends(const ModelShape& model) {
     m_budget.ram.weights += model.input;
-    // Gemma 4's loader copies shared embeddings even within RAM, unless they are mapped.
-    const bool is_copied =
-        &output_place() != &m_budget.ram || (model.architecture == "gemma4" && m_options.load_mode != LoadMode::mmap);
+    // In earlier builds, Gemma 4's loader copies shared embeddings even within RAM, unless they are mapped.
+    const bool is_copied_in_ram =
+        model.architecture == "gemma4" && m_options.load_mode != LoadMode::mmap && !m_build.has_small_buffers();
+    const bool is_copied = &output_place() != &m_budget.ram || is_copied_in_ram;
     output_place().weights += model.output + (is_copied ? model.shared_output : 0);
   }
 

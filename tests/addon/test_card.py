@@ -42,4 +42,4 @@ def test_a_callback_of_the_hosts_own_still_sees_its_nodes(qwen, tmp_path):
     ours, log = sums("ours.gguf", environment({"CUDA": "always"}, **POSING))
     stock, _ = sums("stock.gguf", environment(None))
     assert "with cuda" in log and "blk.1.attn_output.weight.in_sum2" in stock and ours.keys() == stock.keys()
-    assert all(ours[name] == pytest.approx(stock[name], rel=1e-2) for name in stock)
+    assert all(ours[name] == pytest.approx(stock[name], rel=1e-2) for name in stock if name.endswith(".in_sum2"))

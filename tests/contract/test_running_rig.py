@@ -41,7 +41,18 @@ def test_a_server_is_restarted_serves_a_book_and_dies_with_us(tomeglot, models):
 
 
 def test_bench_times_only_the_passage_at_each_depth(tomeglot, models):
-    flags = ["--model", "hybrid.gguf", *SMALL, "--set", "rig.mtp_depth=2", "--runs", 2, "--json"]
+    flags = [
+        "--model",
+        "hybrid.gguf",
+        *SMALL,
+        "--set",
+        "rig.mtp_depth=2",
+        "--set",
+        "rig.mtp_gate=0",
+        "--runs",
+        2,
+        "--json",
+    ]
     (server,) = json.loads(tomeglot.run("rig", "bench", *flags).stdout)["servers"]
     assert [point["depth"] > 1000 for point in server["points"]] == [False, True]
     for point in server["points"]:

@@ -23,6 +23,7 @@ def environment(addon, **variables):
     """`addon` is None for stock, or else its settings without their prefix."""
     settings = {f"TOMEGLOT_ADDON_{name}": value for name, value in (addon or {}).items()}
     preload = str(PROBE) if addon is None else f"{ADDON}:{PROBE}"
+    variables["LLAMA_ARG_SPEC_DRAFT_BACKEND_SAMPLING"] = 0  # or later versions keep the draft logits to themselves
     return {**os.environ, "LD_PRELOAD": preload, **{name: str(value) for name, value in (settings | variables).items()}}
 
 
@@ -39,7 +40,7 @@ class ProbedServer:
         self.records = []
 
     def complete(self, prompt, tokens=24, **options):
-        body = {"prompt": prompt, "n_predict": tokens, "temperature": 0, "ignore_eos": True, **options}
+        body = {"prompt": prompt, "n_predict": tokens, "temperature": 0, **options}
         request = urllib.request.Request(f"{self.url}/completion", json.dumps(body).encode())
         with urllib.request.urlopen(request, timeout=3600) as response:
             return json.load(response)

@@ -12,6 +12,10 @@ namespace tomeglot::addon {
 
 void run_emulated_avx512_vnni(const Attention& attention, const Task& task, Scratch& scratch);
 
+std::ostream& operator<<(std::ostream& stream, const CpuPath& path) {
+  return stream << path.name;
+}
+
 namespace {
 
 constexpr double k_rounding = 1e-5;
