@@ -46,6 +46,9 @@ class DeviceTest {
         return (name + " runs stock attention because ").append(obstacle);
       }
     }
+    if (!m_is_cpu) {
+      check_race();
+    }
     // Long enough to time, yet over in a second or two.
     Shape shape{.head_size = 256, .kv_heads = 2, .group = 8, .tokens = m_is_cpu ? 16 : 512, .keys = 4096};
     const double prefill = measure_speedup(shape);
@@ -78,6 +81,20 @@ class DeviceTest {
       throw std::runtime_error("the results differ from stock's, for " + describe(sample.shape));
     }
     return {};
+  }
+
+  /// The server will run stock's node by itself to time it, which must not upset this build either.
+  void check_race() const {
+    Settings racing = m_settings;
+    racing.cuda = CudaUse::where_faster;
+    const Sample sample({.head_size = 128, .kv_heads = 2, .group = 4, .tokens = 64, .keys = 256}, MaskKind::causal, 1);
+    Trial trial(m_device, sample, 1);
+    trial.run_ours(racing);
+    const std::vector<float> raced = trial.take_output();
+    trial.run_stock();
+    if (relative_error(raced, trial.take_output()) > k_most_from_stock) {
+      throw std::runtime_error("the results differ from stock's after a race with it");
+    }
   }
 
   /// On one thread, which a busy machine disturbs least.

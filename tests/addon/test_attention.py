@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support.probed_server import converse, environment, letters, probed_server, worst_error
+from support.probed_server import converse, environment, letters, probed_server, self_test, worst_error
 from support.qwen_models import Qwen, write_qwen
 
 MOST_ERROR = 0.01
@@ -66,12 +66,6 @@ def test_an_unknown_version_runs_stock(qwen, stock_conversation):
     server = converse(qwen, addon={}, PROBE_VERSION="7.0.0")
     assert "running stock, because ggml 7.0.0 is an unknown version" in server.report()
     assert worst_error(server, stock_conversation) == 0
-
-
-def self_test(settings=None, **variables):
-    command = ["llama-server", "-m", "none", "--host", "127.0.0.1", "--port", "0"]
-    variables = environment({"SELF_TEST": 1, **(settings or {})}, **variables)
-    return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300, check=False)
 
 
 def test_the_error_against_float64_is_stocks():

@@ -6,7 +6,7 @@ import subprocess
 import gguf
 import pytest
 
-from support.probed_server import BUILD, PROBE, converse, environment, letters, worst_error
+from support.probed_server import BUILD, PROBE, converse, environment, letters, self_test, worst_error
 
 POSING = {"LD_PRELOAD": f"{BUILD}/libaddon-with-fake-card.so:{PROBE}", "PROBE_CPU_IS_CUDA": 1}
 
@@ -27,6 +27,14 @@ def test_the_results_are_right_whoever_gets_the_node(qwen, stock_conversation, c
     server = converse(qwen, addon={"CUDA": use}, FAKE_CARD=card, **POSING, **handicap)
     assert re.search(report, server.report())
     assert worst_error(server, stock_conversation) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("card", "verdict"), [("fast", "used where faster"), ("unfit", "runs stock attention because there is no code")]
+)
+def test_the_self_test_passes_and_says_what_the_card_gets(card, verdict):
+    result = self_test(FAKE_CARD=card, **POSING)
+    assert result.returncode == 0 and verdict in result.stderr.splitlines()[-1]
 
 
 def test_a_callback_of_the_hosts_own_still_sees_its_nodes(qwen, tmp_path):

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import subprocess
 import tempfile
 import urllib.request
 from contextlib import contextmanager
@@ -85,3 +86,9 @@ def errors_by_row(logits, expected):
 
 def worst_error(server, stock):
     return max(errors_by_row(server.recorded("logits"), stock.recorded("logits")))
+
+
+def self_test(settings=None, **variables):
+    command = ["llama-server", "-m", "none", "--host", "127.0.0.1", "--port", "0"]
+    variables = environment({"SELF_TEST": 1, **(settings or {})}, **variables)
+    return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300, check=False)
