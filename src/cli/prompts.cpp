@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 
 namespace tomeglot {
+namespace {
 
 ExitCode run_prompts(const std::string& folder) {
   fs::create_directories(folder);
@@ -18,6 +19,13 @@ ExitCode run_prompts(const std::string& folder) {
     std::cout << (exists ? "Kept your " : "Wrote ") << path.string() << '\n';
   }
   return ExitCode::done;
+}
+
+}  // namespace
+
+void add_prompts(CliCommand& program) {
+  CliCommand command = program.add_command("prompts", "Write the built-in prompts to a folder, to edit them");
+  command.argument("DIR", command.runs(run_prompts), "Give it to 'translate' as --prompts DIR");
 }
 
 }  // namespace tomeglot

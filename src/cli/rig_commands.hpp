@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "project/raw_settings.hpp"
 
 namespace tomeglot {
 

@@ -1,0 +1,73 @@
+#include "cli/translate_flags.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/rig_flags.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr std::string_view k_translate_help =
+    R"(One model drafts. The other summarises the story ahead of it, and reviews and proofreads behind
+it. Every reply is saved, so you can stop at any time: the same command goes on from there.
+
+With no server given, it starts llama-servers itself: with your --model files, or else with models
+that suit the machine, which it offers to download.
+
+Examples:
+  See the chapters and what they will cost:
+    tomeglot translate book.epub --to ru --dry-run
+  Try one chapter, with your spellings of the names:
+    tomeglot translate book.epub --to ru --chapters 3 --glossary names.csv
+  A queue for the night, on two servers:
+    tomeglot translate one.epub two.epub --to ru --translator gpu:8080 --proofreader gpu:8081
+  With Ollama:
+    tomeglot translate book.txt --to pt-BR --translator localhost:11434 --translator-model NAME
+
+Modes:
+  full     Summary, draft, review, correction and proofreading.
+  draft    Stops after the draft. A later full run goes on from there.
+  classic  One request at a time, with whole rewrites. Slow; the baseline for comparisons.
+
+A glossary is CSV with the header source,target,category,gender,aliases.
+API keys go in TOMEGLOT_TRANSLATOR_KEY and TOMEGLOT_PROOFREADER_KEY.
+
+Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 written but incomplete.)";
+
+}  // namespace
+
+void add_translate(CliCommand& program) {
+  CliCommand command = program.add_command("translate", "Translate books, or go on with them");
+  TranslateArguments& arguments = command.runs(run_translate);
+  command.footer(k_translate_help);
+  command.argument("BOOK", arguments.books, "EPUB or plain-text files");
+  SettingFlags flags(command, arguments.settings);
+  flags.add("--to", "to", "LANG", "The language to translate into: ru, de, pt-BR");
+  flags.add("--from", "from", "LANG", "The book's language (default: detected)");
+  flags.add("--translator", "translator.url", "URL", "The server that drafts; repeat it for more servers");
+  flags.add("--proofreader", "proofreader.url", "URL", "The server that reviews (default: the translator)");
+  flags.add("--translator-model", "translator.model", "NAME", "The model, if the server has several");
+  flags.add("--proofreader-model", "proofreader.model", "NAME", "The same for the proofreader");
+  flags.add(k_rig_flags);
+  command.option("-o,--output", arguments.output, "FILE", "The translated book (default: BOOK.LANG.epub or .txt)");
+  command.option("--project", arguments.project, "DIR", "Where the work is kept (default: BOOK.LANG.tomeglot)");
+  flags.add("--mode", "mode", "MODE", "full (default), draft or classic");
+  flags.add_skip("Switch off summary, draft, review, correct or proofread");
+  flags.add("--chapters", "chapters", "LIST", "Only these: 1-3,7,12- (--dry-run shows the numbers)");
+  flags.add("--glossary", "glossary", "FILE", "Names and terms of your own, which outrank those that are found");
+  flags.add("--series", "series", "DIR", "Share names, characters and summaries with the other volumes there");
+  flags.add_switch("--bilingual", "bilingual", "Keep each source paragraph beside its translation");
+  flags.add_switch("--pseudo", "pseudo", "Write a mock translation with no model, to check the layout");
+  flags.add("--style", "style", "TEXT", "A note for the models: \"plain, modern prose\"");
+  flags.add("--prompts", "prompts", "DIR", "Your own prompts ('tomeglot prompts DIR' starts you off)");
+  flags.add("--encoding", "encoding", "NAME", "Of a plain-text book (default: detected)");
+  flags.add("--log", "log", "FILE", "Append every prompt and reply, as JSON lines");
+  flags.add("--on-finish", "hooks.on_finish", "COMMAND", "Run it when a book is done");
+  flags.add("--on-failure", "hooks.on_failure", "COMMAND", "Run it when a book fails or ends incomplete");
+  flags.add("--on-stall", "hooks.on_stall", "COMMAND", "Run it when a server freezes or goes down");
+  flags.add_config(arguments.config, "stages.review.thinking=true");
+  command.flag("--dry-run", arguments.dry_run, "List chapters, tokens and time; send and store nothing");
+  command.flag("--json", arguments.json, "Print the report as JSON, one line for each book");
+  add_yes(command, arguments.yes);
+}
+
+}  // namespace tomeglot

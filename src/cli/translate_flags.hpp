@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/flags.hpp"
+#include "project/raw_settings.hpp"
+
+namespace tomeglot {
+
+struct TranslateArguments {
+  std::vector<std::string> books;
+  std::string output;
+  std::string project;
+  std::string config;
+  RawSettings settings;
+  bool dry_run = false;
+  bool json = false;
+  bool yes = false;
+};
+ExitCode run_translate(const TranslateArguments& arguments);
+
+}  // namespace tomeglot
