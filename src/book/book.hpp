@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,9 +44,10 @@ struct Unit {
 };
 
 struct Book {
-  std::string language;               ///< as the file declares it, if it does
-  std::vector<std::string> chapters;  ///< their titles, which may be empty
-  std::vector<Unit> units;            ///< in reading order
+  std::string language;                         ///< as the file declares it, if it does
+  std::vector<std::string> chapters;            ///< their titles, which may be empty
+  std::vector<Unit> units;                      ///< in reading order
+  std::map<std::string, std::string> readings;  ///< from ruby: 山 is read やま
 
   /// Puts a unit in the last chapter, and decides whether it has anything to translate.
   void add(Unit unit);

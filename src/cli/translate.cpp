@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/pseudo.hpp"
 #include "cli/report_json.hpp"
 #include "cli/report_text.hpp"
 #include "cli/status_line.hpp"
@@ -35,7 +36,7 @@ ExitCode run_translate(const TranslateArguments& arguments) {
   const Settings settings = load_settings(arguments.settings, current_environment(), arguments.config);
   StatusLine status(arguments.yes);
   Translator translator(settings, status);
-  if (!arguments.dry_run) {
+  if (!arguments.dry_run && !settings.output.pseudo) {
     cancel_on_signals();
   }
 
@@ -47,6 +48,10 @@ ExitCode run_translate(const TranslateArguments& arguments) {
     try {
       if (arguments.dry_run) {
         code = worse_of(code, dry_run(book, settings, arguments.json));
+        continue;
+      }
+      if (settings.output.pseudo) {
+        code = worse_of(code, run_pseudo(book, arguments.output, settings, arguments.json));
         continue;
       }
       const Delivery delivery = translator.translate({book, arguments.project, arguments.output});

@@ -1,6 +1,7 @@
 #include "project/project.hpp"
 
 #include "glossary/files.hpp"
+#include "project/set_aside.hpp"
 #include "util/hash.hpp"
 #include "util/strings.hpp"
 
@@ -30,23 +31,8 @@ std::unique_ptr<FileLock> enter(const fs::path& folder, Project::Access access) 
   return lock;
 }
 
-std::string name_of_copy(const Document& document) {
-  return "source" + std::string(document.extension());
-}
-
 std::string fingerprint(std::string_view bytes) {
   return fmt::format("{:016x}", stable_hash(bytes));
-}
-
-/// Renames a file to the first free one of `book.old-1.epub`, `book.old-2.epub` and so on.
-fs::path set_aside(const fs::path& file) {
-  for (int number = 1;; ++number) {
-    fs::path name = fs::path(file).replace_extension(fmt::format(".old-{}{}", number, file.extension().string()));
-    if (!fs::exists(name)) {
-      fs::rename(file, name);
-      return name;
-    }
-  }
 }
 
 }  // namespace
@@ -81,7 +67,7 @@ std::optional<double> Project::length_ratio() const {
 }
 
 UnitSync Project::take_in(const Source& source, const LanguagePair& languages, std::optional<double> length_ratio) {
-  const std::string copy = name_of_copy(*source.document);
+  const std::string copy = source.name_of_copy();
   const std::string hash = fingerprint(source.bytes);
   const bool is_new = m_store.fact("source_hash") != hash || !fs::exists(m_folder / copy);
   if (is_new && !is_same_file(source.path, m_folder / copy)) {
@@ -111,36 +97,6 @@ Source Project::read_source_copy() const {
   require_languages();
   return read_source(m_folder / fs::path(m_store.fact("source_copy").value_or("")).filename(),
                      m_store.fact("source_encoding").value_or(""));
-}
-
-void Project::check_output(const fs::path& output, const Document& document) const {
-  check_output_file(output, document, m_folder / name_of_copy(document));
-  if (const auto original = m_store.fact("source_path")) {
-    check_output_file(output, document, *original);
-  }
-}
-
-std::optional<fs::path> Project::write_book(const Document& document, const fs::path& output) {
-  const std::string bytes = document.write(m_store.translations_for(document.book()), require_languages().target);
-  // Noted first, so that no crash can leave a file of ours that we do not know.
-  m_store.set_fact("output " + fingerprint(bytes), "");
-  std::optional<fs::path> kept;
-  if (fs::exists(output) && fs::file_size(output) > 0 &&
-      !m_store.fact("output " + fingerprint(read_file(output, 2 * k_largest_book)))) {
-    kept = set_aside(output);
-  }
-  write_file_atomically(output, bytes);
-  return kept;
-}
-
-void check_output_file(const fs::path& output, const Document& document, const fs::path& source) {
-  if (is_same_file(output, source)) {
-    throw InputError("{}: this is the source, which is never overwritten. Name another output file", output.string());
-  }
-  if (extension_of(output) != document.extension()) {
-    throw InputError("{}: this book can only be written as {}", output.string(), document.extension());
-  }
-  require_writable(output);
 }
 
 }  // namespace tomeglot

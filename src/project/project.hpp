@@ -23,6 +23,7 @@ class Project {
 
   /// Nothing until a source has been taken in.
   std::optional<LanguagePair> languages() const;
+  LanguagePair require_languages() const;
   std::string book_name() const { return m_store.fact("source_name").value_or(""); }
   std::optional<double> length_ratio() const;
 
@@ -32,22 +33,10 @@ class Project {
   /// The project's own copy.
   Source read_source_copy() const;
 
-  /// Throws if `output` cannot take this book, or is a file that must never be overwritten.
-  void check_output(const fs::path& output, const Document& document) const;
-
-  /// Writes the book as it stands; what is not translated yet stays in the source language.
-  /// A file there that we did not write, perhaps a person's edits, is first renamed. Its new name is returned.
-  std::optional<fs::path> write_book(const Document& document, const fs::path& output);
-
  private:
-  LanguagePair require_languages() const;
-
   fs::path m_folder;
   std::unique_ptr<FileLock> m_lock;
   Store m_store;
 };
-
-/// The same test for a project that may not exist yet.
-void check_output_file(const fs::path& output, const Document& document, const fs::path& source);
 
 }  // namespace tomeglot

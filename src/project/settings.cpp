@@ -59,6 +59,7 @@ Settings read_settings(SettingReader& reader, const Environment& environment) {
   reader.read("hooks.on_finish", settings.hooks.on_finish);
   reader.read("hooks.on_failure", settings.hooks.on_failure);
   reader.read("hooks.on_stall", settings.hooks.on_stall);
+  settings.output = read_output_options(reader);
   settings.assignments = read_assignments(reader, settings.pipeline);
   settings.rig = read_rig_settings(reader, environment);
   return settings;

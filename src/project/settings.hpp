@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/servers.hpp"
+#include "project/output_options.hpp"
 #include "project/rig_settings.hpp"
 #include "text/language.hpp"
 
@@ -23,6 +24,7 @@ struct Settings {
   fs::path log;
   PipelineOptions pipeline;
   std::vector<Assignment> assignments;
+  OutputOptions output;
   Hooks hooks;
   RigSettings rig;
 };

@@ -35,6 +35,18 @@ Language detect_language(const Source& source, const Language& target) {
   return Language::parse(language->code).value_or(*language);
 }
 
+const Language& target_language(const Settings& settings) {
+  if (!settings.to) {
+    throw InputError("name the language to translate into, as in --to ru");
+  }
+  return *settings.to;
+}
+
+LanguagePair languages_of(const Source& source, const Settings& settings) {
+  const Language& target = target_language(settings);
+  return {settings.from ? *settings.from : detect_language(source, target), target};
+}
+
 void check_chapters(const Source& source, const ChapterSelection& chapters) {
   const Book& book = source.book();
   if (std::ranges::none_of(book.units, [&](const Unit& unit) { return chapters.contains(unit.chapter); })) {

@@ -13,12 +13,19 @@ struct Source {
   std::unique_ptr<Document> document;
 
   const Book& book() const { return document->book(); }
+  std::string name_of_copy() const { return "source" + std::string(document->extension()); }
 };
 
 Source read_source(const fs::path& path, const std::string& encoding);
 
 /// By its text, as many files declare the language of the program that made them.
 Language detect_language(const Source& source, const Language& target);
+
+/// Throws if the settings name none.
+const Language& target_language(const Settings& settings);
+
+/// Those that the settings name, or else that of the text.
+LanguagePair languages_of(const Source& source, const Settings& settings);
 
 /// Refuses a selection with nothing in it.
 void check_chapters(const Source& source, const ChapterSelection& chapters);

@@ -5,15 +5,12 @@
 #include "glossary/files.hpp"
 #include "pipeline/pipeline.hpp"
 #include "project/hooks.hpp"
+#include "project/output.hpp"
 #include "project/rig_setup.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
-
-fs::path beside(const fs::path& book, const Language& language, std::string_view extension) {
-  return fs::path(book).replace_extension(fmt::format(".{}{}", language.tag, extension));
-}
 
 std::vector<GlossaryEntry> read_glossaries(const fs::path& given, const Project& project) {
   std::vector<GlossaryEntry> entries = given.empty() ? std::vector<GlossaryEntry>{} : read_glossary(given);
@@ -22,18 +19,6 @@ std::vector<GlossaryEntry> read_glossaries(const fs::path& given, const Project&
 }
 
 }  // namespace
-
-const Language& target_language(const Settings& settings) {
-  if (!settings.to) {
-    throw InputError("name the language to translate into, as in --to ru");
-  }
-  return *settings.to;
-}
-
-LanguagePair languages_of(const Source& source, const Settings& settings) {
-  const Language& target = target_language(settings);
-  return {settings.from ? *settings.from : detect_language(source, target), target};
-}
 
 Translator::Translator(const Settings& settings, Observer& observer)
     : m_settings(settings), m_observer(observer), m_target(target_language(settings)), m_prompts(settings.prompts) {
@@ -68,10 +53,9 @@ Delivery Translator::translate(const Order& order) {
 Delivery Translator::work_on(const Order& order, Environment& facts) {
   // Whatever can be refused is refused before the project is made, and before any request.
   const Source source = read_source(order.book, m_settings.encoding);
-  const fs::path folder = order.project.empty() ? beside(order.book, m_target, ".tomeglot") : order.project;
-  const fs::path output =
-      order.output.empty() ? beside(order.book, m_target, source.document->extension()) : order.output;
-  check_output_file(output, *source.document, order.book);
+  const fs::path folder = order.project.empty() ? default_project(source, m_target) : order.project;
+  const fs::path output = order.output.empty() ? default_output(source, m_target, m_settings.output) : order.output;
+  check_output(output, source);
   check_chapters(source, m_settings.pipeline.chapters);
   if (!m_settings.log.empty() && (is_same_file(m_settings.log, order.book) || is_same_file(m_settings.log, output))) {
     throw InputError("{}: the log cannot be the book itself. Name another file", m_settings.log.string());
@@ -82,7 +66,8 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
 
   Project project(folder, Project::Access::run);
   facts.insert({{"TOMEGLOT_PROJECT", folder}, {"TOMEGLOT_OUTPUT", output}});
-  project.check_output(output, *source.document);
+  check_output(output, source, project);
+  remember_output_options(project, m_settings.output);
   const auto stored = project.languages();
   const LanguagePair languages = choose_languages(source, stored, folder);
   const Glossary glossary(read_glossaries(m_settings.glossary, project), languages.source);
@@ -106,8 +91,8 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
                           on_stall};
   pipeline.run(project.store(), m_observer);
 
-  if (const auto kept = project.write_book(*source.document, output)) {
-    m_observer.notice(fmt::format("{} had other content, which is kept as {}", output.string(), kept->string()));
+  for (const std::string& remark : write_book(project, source, output, m_settings.output)) {
+    m_observer.notice(remark);
   }
   Report report = make_report(project);
   const bool complete = report.is_complete(options.chapters);

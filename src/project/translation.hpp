@@ -10,7 +10,7 @@ namespace tomeglot {
 struct Order {
   fs::path book;
   fs::path project;  ///< empty for BOOK.LANG.tomeglot beside the book
-  fs::path output;   ///< empty for BOOK.LANG.epub or .txt beside the book
+  fs::path output;   ///< empty for BOOK.LANG.epub, or the like, beside the book
 };
 
 struct Delivery {
@@ -40,11 +40,5 @@ class Translator {
   Prompts m_prompts;
   std::optional<RunningRig> m_rig;  ///< started for the first book that needs it, and kept for the rest
 };
-
-/// Throws if the settings name none.
-const Language& target_language(const Settings& settings);
-
-/// Those that the settings name, or else that of the text.
-LanguagePair languages_of(const Source& source, const Settings& settings);
 
 }  // namespace tomeglot

@@ -1,0 +1,30 @@
+#include "cli/pseudo.hpp"
+
+#include <iostream>
+
+#include "llm/json.hpp"
+#include "project/output.hpp"
+
+namespace tomeglot {
+
+ExitCode run_pseudo(const fs::path& book, const fs::path& output, const Settings& settings, bool json) {
+  const PseudoBook written = write_pseudo_book(read_source(book, settings.encoding), output, settings);
+  for (const std::string& remark : written.remarks) {
+    std::cerr << remark << '\n';
+  }
+  if (json) {
+    std::cout << to_text({{"book", book.filename().string()},
+                          {"from", written.languages.source.tag},
+                          {"to", written.languages.target.tag},
+                          {"pseudo", true},
+                          {"paragraphs", {{"translated", written.translated}, {"skipped", written.skipped}}},
+                          {"output", written.output.string()}});
+  } else {
+    std::cout << fmt::format("Wrote {}: letters swapped in {}; {} skipped", written.output.string(),
+                             count_of(written.translated, "paragraph"), written.skipped);
+  }
+  std::cout << '\n' << std::flush;
+  return ExitCode::done;
+}
+
+}  // namespace tomeglot

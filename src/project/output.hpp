@@ -1,0 +1,39 @@
+#pragma once
+
+#include "project/source.hpp"
+
+namespace tomeglot {
+
+class Project;
+
+/// Where a book's work and its translation go unless the user says otherwise: beside it.
+fs::path default_project(const Source& source, const Language& target);
+fs::path default_output(const Source& source, const Language& target, const OutputOptions& options);
+
+/// Throws if `output` cannot take this book, or is a file that must never be overwritten.
+void check_output(const fs::path& output, const Source& source);
+void check_output(const fs::path& output, const Source& source, Project& project);
+
+/// What a user should be told about a file that was written.
+using Remarks = std::vector<std::string>;
+
+/// Writes the book as it stands; what is not translated yet stays in the source language.
+/// A file there that we did not write, perhaps a person's edits, is first renamed.
+Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options);
+
+/// A project keeps the options of its last run, so that an export looks the same.
+void remember_output_options(Project& project, const OutputOptions& options);
+OutputOptions remembered_output_options(Project& project);
+
+struct PseudoBook {
+  fs::path output;
+  LanguagePair languages;
+  size_t translated;
+  size_t skipped;
+  Remarks remarks;
+};
+
+/// Needs no model and no project. `output` may be empty.
+PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settings& settings);
+
+}  // namespace tomeglot

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+
+#include "project/setting_reader.hpp"
+#include "text/typography.hpp"
+
+namespace tomeglot {
+
+/// How a book is written. None of it changes what is stored, so other options cost no request.
+struct OutputOptions {
+  bool bilingual = false;
+  bool pseudo = false;
+  std::map<std::string, std::string> typography;  ///< those settings of that section that the user gave, by key
+
+  /// Nothing if it is switched off.
+  std::optional<Typography> typography_for(const Language& language) const;
+};
+
+OutputOptions read_output_options(SettingReader& reader);
+
+}  // namespace tomeglot

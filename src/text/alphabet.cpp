@@ -1,0 +1,40 @@
+#include "text/alphabet.hpp"
+
+#include <unicode/uchar.h>
+#include <unicode/ulocdata.h>
+#include <unicode/utf8.h>
+
+#include <array>
+
+namespace tomeglot {
+
+std::u32string alphabet_of(const Language& language) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalULocaleDataPointer data(ulocdata_open(language.tag.c_str(), &status));
+  const icu::LocalUSetPointer exemplars(
+      ulocdata_getExemplarSet(data.getAlias(), nullptr, 0, ULOCDATA_ES_STANDARD, &status));
+  std::u32string letters;
+  for (int32_t index = 0; U_SUCCESS(status) != 0 && index < uset_size(exemplars.getAlias()); ++index) {
+    if (const UChar32 letter = uset_charAt(exemplars.getAlias(), index); u_isalpha(letter) != 0) {
+      letters += to_lower(letter);
+    }
+  }
+  return letters.size() > 1 ? letters : U"abcdefghijklmnopqrstuvwxyz";
+}
+
+char32_t to_lower(char32_t letter) {
+  return u_tolower(static_cast<UChar32>(letter));
+}
+
+char32_t to_upper(char32_t letter) {
+  return u_toupper(static_cast<UChar32>(letter));
+}
+
+void append_character(std::string& text, char32_t character) {
+  std::array<char, U8_MAX_LENGTH> bytes{};
+  size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, character);
+  text.append(bytes.data(), size);
+}
+
+}  // namespace tomeglot

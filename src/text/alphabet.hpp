@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "text/language.hpp"
+
+namespace tomeglot {
+
+/// The small letters that the language uses; the Latin ones if that is not known.
+std::u32string alphabet_of(const Language& language);
+
+char32_t to_lower(char32_t letter);
+char32_t to_upper(char32_t letter);
+
+/// As UTF-8.
+void append_character(std::string& text, char32_t character);
+
+}  // namespace tomeglot

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "text/language.hpp"
+
+namespace tomeglot {
+
+/// How a language prints its punctuation. docs/books.md describes each field as a setting.
+struct Typography {
+  std::string quotes;         ///< four marks: outer opening and closing, inner opening and closing
+  std::string dialogue_dash;  ///< opens a line of speech, with its space; empty where speech is quoted
+  std::string dash;           ///< parts a sentence, with its spaces; empty to leave dashes alone
+  std::string spaced_marks;   ///< those that a no-break space parts from their word
+};
+
+/// Our own data where we have some, and otherwise the quote marks of the Unicode locale data.
+Typography typography_of(const Language& language);
+
+}  // namespace tomeglot
