@@ -14,7 +14,7 @@ add_folder(book USES text)
 add_folder(container USES text LINKS EXPAT::EXPAT PkgConfig::gumbo PkgConfig::libzip PkgConfig::libmd)
 add_folder(manuscript USES container LINKS PkgConfig::stb)
 add_folder(formats USES book manuscript LINKS PkgConfig::md4c)
-add_folder(glossary USES book LINKS ${csv_LIBRARY} nlohmann_json::nlohmann_json)
+add_folder(glossary USES book container LINKS ${csv_LIBRARY} nlohmann_json::nlohmann_json)
 add_folder(checks USES glossary)
 add_folder(store USES checks LINKS ${SQLiteCpp_LIBRARY} SQLite::SQLite3)
 add_folder(llm USES util LINKS CURL::libcurl nlohmann_json::nlohmann_json)
@@ -29,6 +29,8 @@ target_compile_definitions(tomeglot_cli PRIVATE TOMEGLOT_VERSION="${PROJECT_VERS
 # Newer expat deprecates position functions whose replacements the older one lacks.
 set_source_files_properties(container/xml_parser.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
+embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/word_files.inc ${PROJECT_SOURCE_DIR}/data/words/*.txt)
+target_include_directories(tomeglot_glossary PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/prompt_files.inc ${PROJECT_SOURCE_DIR}/prompts/*.txt)
 target_include_directories(tomeglot_pipeline PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/profile_files.inc ${PROJECT_SOURCE_DIR}/profiles/*.toml)

@@ -26,8 +26,23 @@ constexpr std::array k_doubts{
     Check{"length", check_length},
     Check{"mixed-alphabets", check_mixed_alphabets},
     Check{"foreign-words", check_foreign_words},
+    Check{"leftover", check_leftover},
+    Check{"numbers", check_numbers},
+    Check{"quotes", check_quotes},
+    Check{"doubled", check_doubled},
     Check{"language", check_language},
     Check{"unchanged", check_unchanged},
+};
+
+/// These can find several faults, so that a correction which mends one of them shows as progress.
+struct ListingCheck {
+  std::string_view kind;
+  std::vector<std::string> (*run)(const Sample&);
+};
+
+constexpr std::array k_listed_doubts{
+    ListingCheck{"name", check_names},
+    ListingCheck{"gender", check_gender},
 };
 
 }  // namespace
@@ -46,6 +61,11 @@ std::optional<Finding> find_defect(const Sample& sample) {
 
 std::vector<Finding> find_doubts(const Sample& sample) {
   std::vector<Finding> doubts;
+  for (const ListingCheck& check : k_listed_doubts) {
+    for (std::string& complaint : check.run(sample)) {
+      doubts.push_back({std::string(check.kind), std::move(complaint)});
+    }
+  }
   for (const Check& check : k_doubts) {
     if (Complaint complaint = check.run(sample)) {
       doubts.push_back({std::string(check.kind), std::move(*complaint)});
@@ -55,7 +75,8 @@ std::vector<Finding> find_doubts(const Sample& sample) {
 }
 
 bool is_doubt(const Finding& finding) {
-  return std::ranges::count(k_doubts, finding.kind, &Check::kind) > 0;
+  return std::ranges::count(k_doubts, finding.kind, &Check::kind) > 0 ||
+         std::ranges::count(k_listed_doubts, finding.kind, &ListingCheck::kind) > 0;
 }
 
 }  // namespace tomeglot

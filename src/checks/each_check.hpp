@@ -15,6 +15,13 @@ Complaint check_foreign_words(const Sample& sample);
 Complaint check_language(const Sample& sample);
 Complaint check_length(const Sample& sample);
 Complaint check_repetition(const Sample& sample);
+Complaint check_doubled(const Sample& sample);
+Complaint check_leftover(const Sample& sample);
+Complaint check_numbers(const Sample& sample);
+Complaint check_quotes(const Sample& sample);
+
+std::vector<std::string> check_names(const Sample& sample);
+std::vector<std::string> check_gender(const Sample& sample);
 
 /// The longest repetition, in characters, that a translation of `source` may have.
 size_t allowed_repetition(std::string_view source, std::optional<double> length_ratio);

@@ -1,19 +1,68 @@
 #include "glossary/files.hpp"
 
+#include "glossary/formats/formats.hpp"
 #include "text/charset.hpp"
+#include "text/unicode.hpp"
 #include "util/error.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 
-std::vector<GlossaryEntry> read_glossary(const fs::path& path) {
+GlossaryFile parse_glossary(std::string bytes, const fs::path& path, const GlossaryLanguages& languages) {
   const std::string name = path;
-  std::string bytes = read_file(path, 16 * k_mebibyte);
+  const std::string extension = extension_of(path);
   if (bytes.starts_with("PK\x03\x04")) {
-    throw InputError("{}: this is a spreadsheet or an archive. Save the glossary as CSV", name);
+    return parse_xlsx_glossary(bytes, name);
   }
-  const std::string text = decode_text(std::move(bytes), name);
-  return extension_of(path) == ".dic" ? parse_dic_glossary(without_bom(text), name)
-                                      : parse_csv_glossary(without_bom(text), name);
+  if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError("{}: this is an old or encrypted Excel file. Save it as XLSX or CSV, with no password", name);
+  }
+  if (extension == ".tbx" || extension == ".xml" || without_bom(bytes).starts_with("<?xml")) {
+    return parse_tbx_glossary(std::move(bytes), name, languages);
+  }
+  const std::string decoded = decode_text(std::move(bytes), name);
+  const std::string_view text = without_bom(decoded);
+  if (is_blank(text)) {
+    return {};
+  }
+  if (extension == ".json" || starts_like_json(text)) {
+    return parse_json_glossary(text, name, 1);
+  }
+  if (extension == ".csv" || has_csv_header(text)) {
+    return parse_delimited_glossary(text, name);
+  }
+  return parse_plain_glossary(text, name, extension == ".dic");
+}
+
+GlossaryFile read_glossary_file(const fs::path& path, const GlossaryLanguages& languages) {
+  return parse_glossary(read_file(path, 16 * k_mebibyte), path, languages);
+}
+
+std::vector<GlossaryEntry> read_glossary(const fs::path& path, const GlossaryLanguages& languages) {
+  return read_glossary_file(path, languages).entries;
+}
+
+void check_glossary_output(const fs::path& path, const GlossaryLanguages& languages) {
+  if (!is_one_of(extension_of(path), ".csv .dic .tbx")) {
+    throw InputError("{}: a glossary is written as .csv, .dic or .tbx", path.string());
+  }
+  if (extension_of(path) == ".tbx" && (languages.source.empty() || languages.target.empty())) {
+    throw InputError("{}: TBX states its languages. Name them with --from and --to", path.string());
+  }
+  require_writable(path);
+}
+
+std::vector<std::string> write_glossary(const fs::path& path, const std::vector<GlossaryEntry>& entries,
+                                        const GlossaryLanguages& languages) {
+  check_glossary_output(path, languages);
+  std::vector<std::string> left_out;
+  if (extension_of(path) == ".dic") {
+    write_file_atomically(path, glossary_dic(entries, left_out));
+  } else {
+    write_file_atomically(path,
+                          extension_of(path) == ".tbx" ? glossary_tbx(entries, languages) : glossary_csv(entries));
+  }
+  return left_out;
 }
 
 }  // namespace tomeglot

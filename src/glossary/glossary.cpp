@@ -1,92 +1,166 @@
 #include "glossary/glossary.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
+namespace {
+
+/// Endings change a word, but hardly ever these.
+std::string first_letters(std::string_view folded) {
+  size_t end = 0;
+  for (int letters = 0; letters < 2 && end < folded.size(); ++letters) {
+    next_character(folded, end);
+  }
+  return std::string(folded.substr(0, end));
+}
+
+/// アル is not in アルコール, nor R2 in R25.
+bool cuts_a_word(std::string_view text, size_t at) {
+  if (at == 0 || at == text.size()) {
+    return false;
+  }
+  size_t previous = at - 1;
+  while (previous > 0 && (static_cast<unsigned char>(text[previous]) & 0xC0U) == 0x80) {
+    --previous;
+  }
+  const char32_t before = next_character(text, previous);
+  const char32_t after = next_character(text, at);
+  const auto is_spelled = [](char32_t c) { return (is_letter(c) && !is_unspaced(c)) || (c >= U'0' && c <= U'9'); };
+  return is_katakana(before) || is_katakana(after) ? is_katakana(before) && is_katakana(after)
+                                                   : is_spelled(before) && is_spelled(after);
+}
+
+}  // namespace
 
 Glossary::Glossary(std::vector<GlossaryEntry> entries, const Language& source_language)
-    : m_stemmer(source_language), m_names_inflect(!is_one_of(source_language.code, "en es fr it pt ca")) {
+    : m_stemmer(source_language),
+      m_inflector(source_language),
+      m_lists(&WordLists::of(source_language)),
+      m_spaced(source_language.spaces_between_sentences) {
   std::set<std::string> seen;
   for (GlossaryEntry& entry : entries) {
     if (!entry.source.empty() && seen.insert(entry.source).second) {
-      add_spelling(entry.source);
-      for (const std::string& alias : entry.aliases) {
-        add_spelling(alias);
-      }
+      add_spelling(m_entries.size(), {entry.source, entry.target});
       m_entries.push_back(std::move(entry));
+    }
+  }
+  for (size_t entry = 0; entry < m_entries.size(); ++entry) {
+    for (const Alias& alias : m_entries[entry].aliases) {
+      add_spelling(entry, alias);
     }
   }
 }
 
-std::vector<const GlossaryEntry*> Glossary::find_in(std::string_view text) const {
+std::vector<Mention> Glossary::mentions_in(std::string_view text) const {
   if (m_entries.empty()) {
     return {};
   }
-  std::map<size_t, size_t> first_mentions;
-  const std::vector<std::string_view> places = split_words(text);
-  const std::vector<Word> words = words_of(text);
-  for (size_t index = 0; index < words.size(); ++index) {
-    for (auto [found, end] = m_by_first_word.equal_range(words[index].stem); found != end; ++found) {
-      const std::vector<Word>& term = found->second.words;
-      const auto here = std::span(words).subspan(index, std::min(term.size(), words.size() - index));
-      if (std::ranges::equal(term, here, [&](const Word& a, const Word& b) { return matches(a, b); })) {
-        first_mentions.emplace(found->second.entry, places[index].data() - text.data());
-      }
+  std::vector<Match> matches;
+  match_words(text, matches);
+  match_strings(text, matches);
+  std::ranges::sort(matches, [](const Match& a, const Match& b) {
+    return std::tie(a.at, b.size, b.exact, a.spelling) < std::tie(b.at, a.size, a.exact, b.spelling);
+  });
+  std::vector<Mention> mentions;
+  for (const Match& match : matches) {
+    if (mentions.empty() || match.at >= mentions.back().at + mentions.back().size) {
+      const Spelling& spelling = m_spellings[match.spelling];
+      mentions.push_back({&m_entries[spelling.entry], spelling.text, match.at, match.size, match.certain});
     }
   }
-  for (const auto& [spelling, entry] : m_by_substring) {
-    if (const size_t at = text.find(spelling); at != std::string_view::npos) {
-      first_mentions.emplace(entry, at);
-    }
-  }
+  return mentions;
+}
 
-  std::multimap<size_t, const GlossaryEntry*> ordered;
-  for (const auto& [entry, at] : first_mentions) {
-    ordered.emplace(at, &m_entries[entry]);
-  }
+std::vector<const GlossaryEntry*> Glossary::find_in(std::string_view text) const {
   std::vector<const GlossaryEntry*> found;
-  found.reserve(ordered.size());
-  for (const auto& [at, entry] : ordered) {
-    found.push_back(entry);
+  for (const Mention& mention : mentions_in(text)) {
+    if (std::ranges::count(found, mention.entry) == 0) {
+      found.push_back(mention.entry);
+    }
   }
   return found;
 }
 
-void Glossary::add_spelling(const std::string& spelling) {
-  const std::vector<Word> words = words_of(spelling);
-  if (words.empty() || std::ranges::any_of(spelling, is_ascii_digit) ||
-      std::ranges::any_of(to_utf32(spelling), is_unspaced)) {
-    m_by_substring.emplace_back(spelling, m_entries.size());
+void Glossary::add_spelling(size_t entry, const Alias& text) {
+  const size_t index = m_spellings.size();
+  Spelling& spelling = m_spellings.emplace_back(Spelling{entry, text});
+  const std::vector<Token> tokens = tokenize(text.source, *m_lists);
+  if (tokens.empty() || !m_spaced || std::ranges::any_of(text.source, is_ascii_digit) ||
+      std::ranges::any_of(to_utf32(text.source), is_unspaced)) {
+    m_strings.push_back(index);
     return;
   }
-  // Snowball trims some names more than their other forms (Уильям to уил, Уильяма to уильям), so both are keys.
-  for (const std::string& key : std::set{words[0].stem, words[0].folded}) {
-    m_by_first_word.emplace(key, Spelling{m_entries.size(), words});
+  for (const Token& token : tokens) {
+    spelling.words.push_back(
+        {token.folded, token.capital ? "" : m_stemmer.stem(token.folded), token.capital, token.joins()});
+  }
+  std::set<std::string> keys;
+  for (const std::string& form : m_inflector.forms_of(tokens[0].folded)) {
+    keys.insert(first_letters(form));
+  }
+  for (const std::string& key : keys) {
+    m_by_first_letters.emplace(key, index);
   }
 }
 
-std::vector<Glossary::Word> Glossary::words_of(std::string_view text) const {
-  std::vector<Word> words;
-  for (const std::string_view word : split_words(text)) {
-    const std::string folded = fold_case(word);
-    words.push_back({folded, m_stemmer.stem(folded), starts_with_capital(word)});
+void Glossary::match_words(std::string_view text, std::vector<Match>& matches) const {
+  const std::vector<Token> tokens = tokenize(text, *m_lists);
+  for (size_t first = 0; first < tokens.size(); ++first) {
+    const Token& token = tokens[first];
+    for (auto [found, end] = m_by_first_letters.equal_range(first_letters(token.folded)); found != end; ++found) {
+      const Spelling& spelling = m_spellings[found->second];
+      if (stands_at(spelling, tokens, first)) {
+        const Token& last = tokens[first + spelling.words.size() - 1];
+        const bool may_be_a_word = token.opens && &last == &token &&
+                                   (m_lists->has("common", token.folded) || m_lists->has("also_words", token.folded));
+        matches.push_back({.at = static_cast<size_t>(token.text.data() - text.data()),
+                           .size = text_between(token, last).size(),
+                           .spelling = found->second,
+                           .exact = last.folded == spelling.words.back().folded,
+                           .certain = !may_be_a_word});
+      }
+    }
   }
-  return words;
 }
 
-bool Glossary::matches(const Word& term, const Word& word) const {
-  if (term.capital && !word.capital) {
+void Glossary::match_strings(std::string_view text, std::vector<Match>& matches) const {
+  for (const size_t index : m_strings) {
+    const std::string& string = m_spellings[index].text.source;
+    for (size_t at = text.find(string); !string.empty() && at != std::string_view::npos;
+         at = text.find(string, at + 1)) {
+      if (!cuts_a_word(text, at) && !cuts_a_word(text, at + string.size())) {
+        matches.push_back({at, string.size(), index});
+      }
+    }
+  }
+}
+
+bool Glossary::stands_at(const Spelling& spelling, const std::vector<Token>& tokens, size_t first) const {
+  const size_t end = first + spelling.words.size();
+  if (end > tokens.size()) {
     return false;
   }
-  if (term.capital && !m_names_inflect) {
-    return word.folded == term.folded || word.folded == term.folded + "s";
+  for (size_t at = first; at < end; ++at) {
+    const Word& word = spelling.words[at - first];
+    const Token& token = tokens[at];
+    if ((word.capital && !token.capital) || (word.joins && !token.joins())) {
+      return false;
+    }
+    const bool has_its_stem = !word.capital && m_stemmer.stem(token.folded) == word.stem;
+    if (!has_its_stem && !m_inflector.is_form_of(token.folded, word.folded)) {
+      return false;
+    }
   }
-  return word.stem == term.stem || word.stem == term.folded;
+  const bool is_contraction =  // "Don't"
+      end < tokens.size() && tokens[end].gap == Gap::apostrophe && m_lists->has("contractions", tokens[end].folded);
+  const bool is_a_relative =  // "Mrs. Voss", where only her husband is listed
+      first > 0 && tokens[first].gap == Gap::space &&
+      are_opposite(gender_in(*m_lists, "honorifics", tokens[first - 1].folded), m_entries[spelling.entry].gender);
+  return !is_contraction && !is_a_relative;
 }
 
 }  // namespace tomeglot

@@ -3,10 +3,20 @@
 #include <unordered_map>
 #include <vector>
 
-#include "glossary/entry.hpp"
+#include "glossary/inflection.hpp"
+#include "glossary/tokens.hpp"
 #include "text/stemmer.hpp"
 
 namespace tomeglot {
+
+/// A place where a text names an entry.
+struct Mention {
+  const GlossaryEntry* entry;
+  Alias spelling;  ///< the entry's own source and target, or one of its aliases
+  size_t at;
+  size_t size;
+  bool certain = true;  ///< unlike a "Will" that opens a sentence
+};
 
 /// Finds the entries that occur in a text. Terms match by whole words, in their inflected forms too. A capital in a
 /// term must be there in the text, so `Rose` is not found in "she rose".
@@ -15,30 +25,49 @@ class Glossary {
   /// Of two entries with one source, the first wins.
   Glossary(std::vector<GlossaryEntry> entries, const Language& source_language);
 
+  const std::vector<GlossaryEntry>& entries() const { return m_entries; }
+
+  /// In the order of the text. Where two overlap the longer wins, so "Baker Street" does not mention `Baker`.
+  std::vector<Mention> mentions_in(std::string_view text) const;
+
   /// In the order of their first mention.
   std::vector<const GlossaryEntry*> find_in(std::string_view text) const;
 
  private:
   struct Word {
     std::string folded;
-    std::string stem;
+    std::string stem;  ///< of an ordinary word; a name goes by its endings
     bool capital;
+    bool joins;
   };
 
   struct Spelling {
     size_t entry;
-    std::vector<Word> words;
+    Alias text;
+    std::vector<Word> words;  ///< none if it is matched as a plain string
   };
 
-  void add_spelling(const std::string& spelling);
-  std::vector<Word> words_of(std::string_view text) const;
-  bool matches(const Word& term, const Word& word) const;
+  struct Match {
+    size_t at;
+    size_t size;
+    size_t spelling;
+    bool exact = true;
+    bool certain = true;
+  };
+
+  void add_spelling(size_t entry, const Alias& text);
+  void match_words(std::string_view text, std::vector<Match>& matches) const;
+  void match_strings(std::string_view text, std::vector<Match>& matches) const;
+  bool stands_at(const Spelling& spelling, const std::vector<Token>& tokens, size_t first) const;
 
   Stemmer m_stemmer;
-  bool m_names_inflect;
+  Inflector m_inflector;
+  const WordLists* m_lists;
+  bool m_spaced;
   std::vector<GlossaryEntry> m_entries;
-  std::unordered_multimap<std::string, Spelling> m_by_first_word;
-  std::vector<std::pair<std::string, size_t>> m_by_substring;  ///< terms that are not made of spaced words alone
+  std::vector<Spelling> m_spellings;  ///< all sources, then all aliases
+  std::unordered_multimap<std::string, size_t> m_by_first_letters;
+  std::vector<size_t> m_strings;
 };
 
 }  // namespace tomeglot

@@ -30,7 +30,7 @@ std::string describe(const GlossaryEntry& entry) {
     remarks.emplace_back(k_genders[entry.gender]);
   }
   if (!entry.aliases.empty()) {
-    remarks.push_back("also called " + join(entry.aliases, ", "));
+    remarks.push_back("also called " + join(spell_aliases(entry), ", "));
   }
   if (!entry.note.empty()) {
     remarks.push_back(keep_start(entry.note, k_longest_note));

@@ -38,6 +38,24 @@ bool any_character(std::string_view text, Predicate predicate) {
   return false;
 }
 
+std::vector<std::string_view> runs_of(std::string_view text, bool (*belongs)(char32_t)) {
+  std::vector<std::string_view> words;
+  size_t start = 0;
+  for (size_t at = 0; at < text.size();) {
+    const size_t end = at;
+    if (!belongs(next_character(text, at))) {
+      if (end > start) {
+        words.push_back(text.substr(start, end - start));
+      }
+      start = at;
+    }
+  }
+  if (start < text.size()) {
+    words.push_back(text.substr(start));
+  }
+  return words;
+}
+
 }  // namespace
 
 char32_t next_character(std::string_view text, size_t& at) {
@@ -98,6 +116,20 @@ bool is_unspaced(char32_t character) {
   return script == USCRIPT_HANGUL || uscript_breaksBetweenLetters(script) != 0;
 }
 
+bool is_han(char32_t character) {
+  UErrorCode status = U_ZERO_ERROR;
+  return uscript_getScript(static_cast<UChar32>(character), &status) == USCRIPT_HAN;
+}
+
+bool is_katakana(char32_t character) {
+  return (character >= U'ァ' && character <= U'ヺ') || character == U'ー';
+}
+
+std::optional<int> digit_value(char32_t character) {
+  const int value = u_charDigitValue(static_cast<UChar32>(character));
+  return value < 0 ? std::nullopt : std::optional(value);
+}
+
 std::string fold_case(std::string_view text) {
   std::string folded;
   icu::StringByteSink<std::string> sink(&folded);
@@ -108,21 +140,11 @@ std::string fold_case(std::string_view text) {
 }
 
 std::vector<std::string_view> split_words(std::string_view text) {
-  std::vector<std::string_view> words;
-  size_t start = 0;
-  for (size_t at = 0; at < text.size();) {
-    const size_t end = at;
-    if (!is_word_part(next_character(text, at))) {
-      if (end > start) {
-        words.push_back(text.substr(start, end - start));
-      }
-      start = at;
-    }
-  }
-  if (start < text.size()) {
-    words.push_back(text.substr(start));
-  }
-  return words;
+  return runs_of(text, is_word_part);
+}
+
+std::vector<std::string_view> split_spaced_words(std::string_view text) {
+  return runs_of(text, [](char32_t each) { return is_word_part(each) && !is_unspaced(each) && !is_katakana(each); });
 }
 
 std::string collapse_spaces(std::string_view text) {

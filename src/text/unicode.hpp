@@ -26,11 +26,22 @@ bool starts_with_capital(std::string_view text);
 /// Whether it belongs to a script in which a space need not end a word: Chinese, Japanese, Korean, Thai.
 bool is_unspaced(char32_t character);
 
+bool is_han(char32_t character);
+
+/// With the mark of a long vowel.
+bool is_katakana(char32_t character);
+
+/// Of a decimal digit in any script.
+std::optional<int> digit_value(char32_t character);
+
 /// For comparing: also folds full-width letters and decomposed accents.
 std::string fold_case(std::string_view text);
 
 /// Runs of letters with their accents. The views point into `text`.
 std::vector<std::string_view> split_words(std::string_view text);
+
+/// The same, but an unspaced character parts words as a space does.
+std::vector<std::string_view> split_spaced_words(std::string_view text);
 
 /// One line that is safe in XML and on a terminal: runs of ASCII white space become one space, and control
 /// characters go. No-break spaces stay. The ends are not trimmed.

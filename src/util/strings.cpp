@@ -3,26 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
+
+#include "util/edit_distance.hpp"
 
 namespace tomeglot {
-namespace {
-
-size_t edit_distance(std::string_view first, std::string_view second) {
-  std::vector<size_t> row(second.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : first) {
-    size_t diagonal = row[0]++;
-    for (size_t column = 1; column < row.size(); ++column) {
-      const size_t replaced = diagonal + (letter == second[column - 1] ? 0 : 1);
-      diagonal = std::exchange(row[column], std::min({replaced, row[column] + 1, row[column - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
 
 std::string_view trim(std::string_view text, std::string_view characters) {
   text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
@@ -85,7 +69,7 @@ bool is_one_of(std::string_view word, std::string_view list) {
 }
 
 std::optional<std::string> closest_match(std::string_view word, std::span<const std::string> candidates) {
-  const auto distance = [&](const std::string& candidate) { return edit_distance(word, candidate); };
+  const auto distance = [&](const std::string& candidate) { return edit_distance<char>(word, candidate); };
   const auto best = std::ranges::min_element(candidates, {}, distance);
   if (best == candidates.end() || distance(*best) > std::max(word.size(), best->size()) / 2) {
     return std::nullopt;

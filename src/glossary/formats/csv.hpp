@@ -17,4 +17,7 @@ struct CsvRow {
 /// Leaves out empty rows. Errors name `file`, and count lines from `first_line`.
 std::vector<CsvRow> parse_csv(std::string_view text, char delimiter, std::string_view file, size_t first_line = 1);
 
+/// In quotes if it holds anything that some reader takes for a delimiter.
+std::string quote_csv(std::string_view cell);
+
 }  // namespace tomeglot

@@ -1,4 +1,4 @@
-#include "glossary/csv.hpp"
+#include "glossary/formats/csv.hpp"
 
 #include <csv.h>
 
@@ -53,6 +53,11 @@ std::vector<CsvRow> parse_csv(std::string_view text, char delimiter, std::string
     throw InputError("{}:{}: a quotation mark opens a cell and is never closed", file, collector.row.line);
   }
   return std::move(collector.rows);
+}
+
+std::string quote_csv(std::string_view cell) {
+  const bool plain = cell.find_first_of(",;|\"") == std::string_view::npos;
+  return plain ? std::string(cell) : '"' + replace_all(cell, "\"", "\"\"") + '"';
 }
 
 }  // namespace tomeglot

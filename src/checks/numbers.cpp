@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checks/each_check.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+struct Figure {
+  int64_t value;
+  bool converts = false;  ///< it comes with a unit or a time of day, which a translator may convert
+};
+
+bool starts_a_group_of_three(std::u32string_view text) {
+  const auto is_digit = [](char32_t character) { return digit_value(character).has_value(); };
+  return text.size() >= 4 && std::u32string_view(U",.' \u00A0\u202F").find(text[0]) != std::u32string_view::npos &&
+         std::ranges::all_of(text.substr(1, 3), is_digit) && (text.size() == 4 || !is_digit(text[4]));
+}
+
+/// Whole numbers in any digits: "1,000" and "1 000" are one, while "10:26" and "3.5" are two.
+std::vector<Figure> figures_in(std::string_view text, const WordLists& lists) {
+  constexpr int64_t k_modulus = 1'000'000'000'000'000;
+  const std::u32string characters = to_utf32(text);
+  const std::string folded = fold_case(text);
+  const std::vector<std::string_view> words = split_words(folded);
+  const bool has_unit = std::ranges::any_of(words, [&](std::string_view word) {
+    const std::string_view before = trim(std::string_view(folded.data(), word.data()), " -");
+    return lists.has("units", word) && !before.empty() && is_ascii_digit(before.back());
+  });
+  std::vector<Figure> figures;
+  size_t digits = 0;
+  bool goes_on = false;
+  for (size_t at = 0; at < characters.size(); ++at) {
+    if (const std::optional<int> digit = digit_value(characters[at])) {
+      if (digits++ == 0 && !goes_on) {
+        figures.push_back({0, has_unit});
+      }
+      figures.back().value = ((figures.back().value * 10) + *digit) % k_modulus;
+    } else {
+      goes_on = digits > 0 && digits <= 3 && starts_a_group_of_three(std::u32string_view(characters).substr(at));
+      digits = 0;
+    }
+  }
+  return figures;
+}
+
+/// In a pattern, a star at either end stands for any letters.
+bool fits_pattern(std::string_view word, std::string_view pattern) {
+  const std::string_view core = trim(pattern, "*");
+  if (pattern.starts_with('*')) {
+    return contains(word, core);
+  }
+  return pattern.ends_with('*') ? word.starts_with(core) : word == core;
+}
+
+/// Whether the text has the word that the number would start with: "twenty" for 22.
+bool spells_out(std::string_view text, int64_t number, const WordLists& lists) {
+  const WordLists::Row* leading = nullptr;
+  for (const WordLists::Row& row : lists.rows("numbers")) {
+    leading = parse_number<int64_t>(row[0]).value() <= number ? &row : leading;
+  }
+  const std::string folded = fold_case(text);
+  return leading != nullptr && std::ranges::any_of(split_words(folded), [&](std::string_view word) {
+           return std::any_of(leading->begin() + 1, leading->end(),
+                              [&](const std::string& pattern) { return fits_pattern(word, pattern); });
+         });
+}
+
+/// The figures of one side that the other has in no way.
+std::vector<int64_t> unmatched(const std::vector<Figure>& figures, const std::vector<Figure>& others,
+                               std::string_view other_text, const WordLists& other_lists) {
+  std::vector<int64_t> values;
+  for (const Figure& figure : figures) {
+    const bool matched = std::ranges::any_of(others, [&](const Figure& other) { return other.value == figure.value; });
+    if (!matched && !spells_out(other_text, figure.value, other_lists)) {
+      values.push_back(figure.value);
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+/// A number may be spelled out on either side, and units may be converted. Small numbers come from nowhere in good
+/// translations too, for "both", "twice" or "May".
+Complaint check_numbers(const Sample& sample) {
+  constexpr int64_t k_largest_implied = 12;
+  const WordLists& from = WordLists::of(sample.languages.source);
+  const WordLists& to = WordLists::of(sample.languages.target);
+  const std::vector<Figure> given = figures_in(sample.source, from);
+  const std::vector<Figure> written = figures_in(sample.translation, to);
+  std::vector<int64_t> lost = unmatched(given, written, sample.translation, to);
+  std::vector<int64_t> added = unmatched(written, given, sample.source, from);
+
+  const std::string undotted = fold_case(replace_all(sample.source, ".", ""));
+  const bool afternoon =
+      std::ranges::any_of(split_words(undotted), [&](std::string_view word) { return from.has("afternoon", word); });
+  std::erase_if(lost, [&](int64_t hour) { return afternoon && std::erase(added, hour + 12) > 0; });
+  if (!given.empty() && !written.empty() && given[0].converts && written[0].converts) {
+    return std::nullopt;
+  }
+  if (!lost.empty() && !added.empty()) {
+    return fmt::format("the source has the number {}, but the translation has {}", lost[0], added[0]);
+  }
+  if (!lost.empty() && (!to.rows("numbers").empty() || lost[0] > 100)) {
+    return fmt::format("the number {} is missing", lost[0]);
+  }
+  if (!added.empty() && added[0] > k_largest_implied && !from.rows("numbers").empty()) {
+    return fmt::format("the number {} is not in the source", added[0]);
+  }
+  return std::nullopt;
+}
+
+}  // namespace tomeglot

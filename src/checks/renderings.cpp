@@ -1,0 +1,227 @@
+#include "checks/renderings.hpp"
+
+#include <algorithm>
+
+#include "text/unicode.hpp"
+#include "util/edit_distance.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// The words that make a name what it is: Voss in "Captain Voss", Бейкер in "Бейкер-стрит".
+std::vector<std::string> telling_words(std::string_view name, const WordLists& lists) {
+  std::vector<Token> tokens = tokenize(name, lists);
+  const auto narrow = [&](const auto& is_idle) {
+    if (!std::ranges::all_of(tokens, is_idle)) {
+      std::erase_if(tokens, is_idle);
+    }
+  };
+  narrow([&](const Token& token) { return lists.has("titles", token.folded) || lists.has("articles", token.folded); });
+  narrow([](const Token& token) { return !token.capital; });
+  narrow([&](const Token& token) { return !token.capital && lists.has("common", token.folded); });
+  narrow([](const Token& token) { return count_characters(token.text) == 1; });
+  std::vector<std::string> words;
+  words.reserve(tokens.size());
+  for (const Token& token : tokens) {
+    words.emplace_back(token.text);
+  }
+  return words;
+}
+
+bool has_unspaced(std::string_view text) {
+  return std::ranges::any_of(to_utf32(text), is_unspaced);
+}
+
+/// Works out what the mentions of one entry call for.
+class Expectation {
+ public:
+  Expectation(const GlossaryEntry& entry, const LanguagePair& languages)
+      : m_from(WordLists::of(languages.source)),
+        m_to(WordLists::of(languages.target)),
+        m_inflector(languages.target),
+        m_spellings(entry.aliases) {
+    m_spellings.insert(m_spellings.begin(), {entry.source, entry.target});
+    std::erase_if(m_spellings, [](const Alias& spelling) { return spelling.target.empty(); });
+  }
+
+  void add_renderings(ExpectedName& name) const {
+    for (const Alias& spelling : m_spellings) {
+      add_rendering(name, spelling.target);
+    }
+    for (const std::string& form : name.entry->forms) {
+      add_rendering(name, form);
+    }
+    std::ranges::stable_sort(name.strings, std::greater{}, &std::string::size);
+  }
+
+  void add_mention(ExpectedName& name, const Mention& mention) const {
+    const std::string target = target_of(mention.spelling);
+    name.has_lookalike = name.has_lookalike || target.empty();
+    if (target.empty()) {
+      return;
+    }
+    const std::vector<std::string> words = telling_words(mention.spelling.source, m_from);
+    name.source_words.insert(name.source_words.end(), words.begin(), words.end());
+    name.owed += has_unspaced(target) ? 1 : static_cast<int>(telling_words(target, m_to).size());
+    name.required = name.required || mention.certain;
+    if (name.target.empty()) {
+      name.source = mention.spelling.source;
+      name.target = target;
+    }
+  }
+
+ private:
+  void add_rendering(ExpectedName& name, const std::string& target) const {
+    if (has_unspaced(target) || !has_letters(target)) {
+      name.strings.push_back(target);
+      if (const std::vector<std::string> parts = parts_of_string(target); parts.size() > 1) {
+        name.strings.insert(name.strings.end(), parts.begin(), parts.end());
+      }
+      return;
+    }
+    for (const std::string& word : telling_words(target, m_to)) {
+      if (std::ranges::count(name.words, word, &NameWord::text) == 0) {
+        name.words.push_back({word, m_inflector.forms_of(word)});
+      }
+    }
+  }
+
+  /// The names on either side of a "·", without their titles.
+  std::vector<std::string> parts_of_string(std::string_view target) const {
+    std::vector<std::string> parts;
+    for (std::string_view part : split_words(target)) {
+      for (const std::string& title : m_to.words("titles")) {
+        if (part.size() > title.size() && part.ends_with(title)) {
+          parts.emplace_back(part);
+          part.remove_suffix(title.size());
+        }
+      }
+      parts.emplace_back(part);
+    }
+    return parts;
+  }
+
+  /// Its own, or the matching words of a spelling that has one. Empty if there is no telling.
+  std::string target_of(const Alias& alias) const {
+    if (!alias.target.empty()) {
+      return alias.target;
+    }
+    const std::vector<std::string> wanted = telling_words(alias.source, m_from);
+    for (const auto& [source, target] : m_spellings) {
+      const std::vector<std::string> sources = telling_words(source, m_from);
+      const std::vector<std::string> targets =
+          has_unspaced(target) ? parts_of_string(target) : telling_words(target, m_to);
+      std::vector<std::string> picked;
+      for (const std::string& word : wanted) {
+        if (const size_t index = std::ranges::find(sources, word) - sources.begin(); index < sources.size()) {
+          picked.push_back(sources.size() == targets.size() ? targets[index] : target);
+        }
+      }
+      if (!picked.empty()) {
+        return sources.size() == targets.size() ? join(picked, " ") : target;
+      }
+    }
+    return "";
+  }
+
+  const WordLists& m_from;
+  const WordLists& m_to;
+  Inflector m_inflector;
+  std::vector<Alias> m_spellings;  ///< those that have a target
+};
+
+bool is_lookalike(const Token& word, const ExpectedName& name) {
+  return word.capital && std::ranges::any_of(name.source_words, [&](const std::string& own) {
+           const std::u32string letters = to_utf32(fold_case(own));
+           const size_t distance = edit_distance<char32_t>(to_utf32(word.folded), letters);
+           return distance > 0 && distance <= (letters.size() + 1) / 3;
+         });
+}
+
+}  // namespace
+
+std::vector<ExpectedName> expected_names(const Sample& sample) {
+  std::vector<ExpectedName> names;
+  for (const Mention& mention : sample.glossary->mentions_in(sample.source)) {
+    const Expectation expectation(*mention.entry, sample.languages);
+    auto name = std::ranges::find(names, mention.entry, &ExpectedName::entry);
+    if (name == names.end()) {
+      name = names.insert(name, {mention.entry});
+      expectation.add_renderings(*name);
+    }
+    expectation.add_mention(*name, mention);
+  }
+  const std::vector<Token> words = tokenize(sample.source, WordLists::of(sample.languages.source));
+  for (ExpectedName& name : names) {
+    name.has_lookalike =
+        name.has_lookalike || std::ranges::any_of(words, [&](const Token& word) { return is_lookalike(word, name); });
+  }
+  return names;
+}
+
+FormMatcher::FormMatcher(const Language& target)
+    : m_lists(WordLists::of(target)), m_inflector(target), m_stemmer(target) {}
+
+bool FormMatcher::renders(const Token& token, const ExpectedName& name) const {
+  constexpr size_t k_shortest_in_a_compound = 4;
+  const bool has_table = !m_lists.rows("endings").empty();
+  const bool is_person = is_character(*name.entry);
+  return std::ranges::any_of(name.words, [&](const NameWord& word) {
+    const std::string& headword = word.forms[0];
+    const bool is_name = starts_with_capital(word.text);
+    if (has_table ? std::ranges::count(word.forms, token.folded) > 0 : m_inflector.is_form_of(token.folded, headword)) {
+      return token.capital || !is_name || !is_person;
+    }
+    if (!is_name && m_stemmer.stem(token.folded) == m_stemmer.stem(headword)) {
+      return true;
+    }
+    const bool may_be_inside = (m_lists.has_trait("compounds") && !is_person) || (!has_table && !is_name);
+    return (may_be_inside && count_characters(headword) >= k_shortest_in_a_compound &&
+            contains(token.folded, headword)) ||
+           (token.folded.starts_with(headword.substr(0, headword.size() / 2)) &&
+            m_inflector.is_derived_from(token.folded, headword));
+  });
+}
+
+std::optional<NearForm> nearest_form(const Token& token, const ExpectedName& name) {
+  const std::u32string letters = to_utf32(token.folded);
+  std::optional<NearForm> nearest;
+  for (const NameWord& word : name.words) {
+    const size_t length = count_characters(word.text);
+    if ((starts_with_capital(word.text) && !token.capital) || letters.size() > (2 * length) + 4) {
+      continue;
+    }
+    for (const std::string& form : word.forms) {
+      const size_t distance = edit_distance<char32_t>(letters, to_utf32(form));
+      if (!nearest || distance < nearest->distance) {
+        nearest = NearForm{spelled_like(form, word.text), distance, length};
+      }
+    }
+  }
+  if (nearest && std::ranges::count(name.source_words, token.text) > 0) {
+    const bool is_all_of_it = nearest->distance >= nearest->length && !contains(name.target, " ");
+    return NearForm{is_all_of_it ? name.target : nearest->form, 0, nearest->length};
+  }
+  return nearest;
+}
+
+std::optional<std::pair<size_t, size_t>> find_near_string(std::string_view text, std::string_view string) {
+  const std::u32string wanted = to_utf32(string);
+  for (size_t start = 0; start < text.size() && wanted.size() > 2; next_character(text, start)) {
+    size_t end = start;
+    size_t alike = 0;
+    size_t letters = 0;
+    for (size_t index = 0; index < wanted.size() && end < text.size(); ++index) {
+      const char32_t character = next_character(text, end);
+      alike += character == wanted[index] ? 1 : 0;
+      letters += character == wanted[index] || is_letter(character) ? 1 : 0;
+    }
+    if (letters == wanted.size() && alike < letters && alike * 3 >= letters * 2) {
+      return std::pair(start, end - start);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,118 @@
+#include "glossary/inflection.hpp"
+
+#include <algorithm>
+
+#include "text/alphabet.hpp"
+#include "text/unicode.hpp"
+
+namespace tomeglot {
+namespace {
+
+std::string_view without_last_character(std::string_view word) {
+  size_t last = 0;
+  for (size_t at = 0; at < word.size(); next_character(word, at)) {
+    last = at;
+  }
+  return word.substr(0, last);
+}
+
+/// For the languages without a table, where the last letter may change too: Liisa, Liisalle.
+bool has_short_ending(std::string_view word, std::string_view headword) {
+  constexpr size_t k_longest_ending = 4;
+  const size_t length = count_characters(headword);
+  return word.starts_with(length > 3 ? without_last_character(headword) : headword) &&
+         count_characters(word) >= length && count_characters(word) <= length + k_longest_ending;
+}
+
+/// Carries over the capitals that `word` has and its headword lacks: all of them, or the one that opens a sentence.
+std::string cased_like(std::string_view text, std::string_view word, std::string_view headword) {
+  const auto is_shouted = [](std::string_view each) {
+    return std::ranges::all_of(to_utf32(each), [](char32_t letter) { return to_upper(letter) == letter; });
+  };
+  const bool all = is_shouted(word) && !is_shouted(headword);
+  const bool first = starts_with_capital(word) && !starts_with_capital(headword);
+  std::string cased;
+  for (const char32_t letter : to_utf32(text)) {
+    append_character(cased, all || (first && cased.empty()) ? to_upper(letter) : letter);
+  }
+  return cased;
+}
+
+}  // namespace
+
+Inflector::Inflector(const Language& language) : m_lists(&WordLists::of(language)) {}
+
+std::vector<std::string> Inflector::forms_of(std::string_view headword) const {
+  const std::string folded = fold_case(headword);
+  std::vector<std::string> forms{folded};
+  for (const Paradigm& paradigm : paradigms_of(folded)) {
+    for (const std::string_view ending : paradigm.endings) {
+      forms.push_back(folded.substr(0, folded.size() - paradigm.dropped).append(ending));
+    }
+  }
+  return forms;
+}
+
+bool Inflector::is_form_of(std::string_view word, std::string_view headword) const {
+  if (m_lists->rows("endings").empty()) {
+    return has_short_ending(fold_case(word), fold_case(headword));
+  }
+  return std::ranges::count(forms_of(headword), fold_case(word)) > 0;
+}
+
+bool Inflector::is_derived_from(std::string_view word, std::string_view headword) const {
+  const std::string folded = fold_case(word);
+  const std::string whole = fold_case(headword);
+  std::vector<std::string> stems{whole};
+  for (const Paradigm& paradigm : paradigms_of(whole)) {
+    stems.push_back(whole.substr(0, whole.size() - paradigm.dropped));
+  }
+  return std::ranges::any_of(stems, [&](const std::string& stem) {
+    return folded.starts_with(stem) && std::ranges::any_of(m_lists->words("derived"), [&](const std::string& suffix) {
+             return std::string_view(folded).substr(stem.size()).starts_with(suffix);
+           });
+  });
+}
+
+std::optional<std::string> Inflector::inflect_like(std::string_view word, std::string_view headword,
+                                                   std::string_view other) const {
+  const std::vector<std::string> forms = forms_of(headword);
+  const auto form = std::ranges::find(forms, fold_case(word));
+  if (form == forms.begin()) {
+    return cased_like(other, word, headword);
+  }
+  const bool alike =
+      std::ranges::equal(paradigms_of(forms[0]), paradigms_of(fold_case(other)), {}, &Paradigm::row, &Paradigm::row);
+  if (form == forms.end() || !alike) {
+    return std::nullopt;
+  }
+  return cased_like(spelled_like(forms_of(other)[form - forms.begin()], other), word, headword);
+}
+
+std::vector<Inflector::Paradigm> Inflector::paradigms_of(std::string_view folded) const {
+  std::vector<Paradigm> paradigms;
+  for (const WordLists::Row& row : m_lists->rows("endings")) {
+    const auto sign = std::ranges::find_if(row, [](const std::string& item) { return item == "+" || item == ">"; });
+    const auto last = std::find_if(row.begin(), sign, [&](const std::string& letters) {
+      return letters == "*" || (folded.size() > letters.size() && folded.ends_with(letters));
+    });
+    if (last != sign) {
+      paradigms.push_back({&row, *sign == ">" ? last->size() : 0, {sign + 1, row.end()}});
+    }
+  }
+  return paradigms;
+}
+
+std::string spelled_like(std::string_view form, std::string_view headword) {
+  size_t shared = 0;
+  for (size_t at = 0; at < headword.size(); shared = at) {
+    next_character(headword, at);
+    if (!form.starts_with(fold_case(headword.substr(0, at)))) {
+      break;
+    }
+  }
+  const std::string_view start = headword.substr(0, shared);
+  return std::string(start).append(form.substr(fold_case(start).size()));
+}
+
+}  // namespace tomeglot

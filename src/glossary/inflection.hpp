@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "glossary/word_lists.hpp"
+
+namespace tomeglot {
+
+/// The forms of names, from a language's table of endings. A stemmer was rejected for this: it cuts Уильям shorter than
+/// Уильяма, takes Морринн for Моррин, and cannot say which form was meant.
+class Inflector {
+ public:
+  explicit Inflector(const Language& language);
+
+  /// Case-folded, the headword itself first. It errs on the side of too many.
+  std::vector<std::string> forms_of(std::string_view headword) const;
+
+  /// In a language that has no table, any short ending passes.
+  bool is_form_of(std::string_view word, std::string_view headword) const;
+
+  /// Whether it is a word such as "лондонский", made from the headword.
+  bool is_derived_from(std::string_view word, std::string_view headword) const;
+
+  /// Puts `other` in the form that `word` is of `headword`: Моррином, Моррин and Морган give Морганом. Nothing if the
+  /// two take different endings.
+  std::optional<std::string> inflect_like(std::string_view word, std::string_view headword,
+                                          std::string_view other) const;
+
+ private:
+  /// One line of the table, as it applies to a word.
+  struct Paradigm {
+    const WordLists::Row* row;
+    size_t dropped;  ///< bytes, from the end of the headword
+    std::vector<std::string_view> endings;
+  };
+
+  std::vector<Paradigm> paradigms_of(std::string_view folded) const;
+
+  const WordLists* m_lists;
+};
+
+/// A case-folded form of `headword`, with the capitals of the headword put back.
+std::string spelled_like(std::string_view form, std::string_view headword);
+
+}  // namespace tomeglot

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "book/book.hpp"
+#include "glossary/entry.hpp"
+#include "text/language.hpp"
+
+namespace tomeglot {
+
+/// A name or a coined term that the statistics have found.
+struct Candidate {
+  GlossaryEntry entry;                ///< with no target
+  int chapter = 0;                    ///< of its first mention
+  std::vector<std::string> contexts;  ///< up to three short passages, from all over the book
+};
+
+/// Who seems to say "I" in a chapter. The name and the gender may each be unknown.
+struct NarratorHint {
+  int chapter = 0;
+  std::string name;  ///< the source of a candidate
+  Gender gender = Gender::unknown;
+};
+
+struct NameScan {
+  std::vector<Candidate> candidates;    ///< the most mentioned first
+  std::vector<NarratorHint> narrators;  ///< of the chapters that are told in the first person
+};
+
+/// Finds the people, places and coined terms of a book with no model. The same book always gives the same result.
+NameScan scan_names(const Book& book, const Language& language);
+
+}  // namespace tomeglot
