@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "book/book.hpp"
 #include "glossary/entry.hpp"
 #include "text/language.hpp"
@@ -11,6 +13,7 @@ struct Candidate {
   GlossaryEntry entry;                ///< with no target
   int chapter = 0;                    ///< of its first mention
   std::vector<std::string> contexts;  ///< up to three short passages, from all over the book
+  std::set<int> chapters;             ///< all that mention it
 };
 
 /// Who seems to say "I" in a chapter. The name and the gender may each be unknown.

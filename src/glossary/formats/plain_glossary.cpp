@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "glossary/formats/formats.hpp"
 #include "glossary/formats/table.hpp"

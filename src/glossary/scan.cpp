@@ -1,0 +1,154 @@
+#include "glossary/scan.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "book/tags.hpp"
+#include "glossary/scan/name_form.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+std::vector<std::string> emphasised_in(const Unit& unit) {
+  std::vector<std::string> texts;
+  const std::vector<Piece> pieces = split_tags(unit.text);
+  for (size_t index = 0; index + 2 < pieces.size(); ++index) {
+    const std::optional<Tag>& tag = pieces[index].tag;
+    if (tag && *tag == tag_for(Code::Meaning::emphasis, tag->number) && pieces[index + 2].tag == tag->closing()) {
+      texts.emplace_back(pieces[index + 1].text);
+    }
+  }
+  return texts;
+}
+
+/// Headings are left out, as their capitals mean nothing.
+std::vector<Passage> passages_of(const Book& book, const WordLists& lists) {
+  std::vector<Passage> passages;
+  for (const Unit& unit : book.units) {
+    if (unit.skipped.empty() && unit.role != UnitRole::heading && unit.role != UnitRole::label) {
+      passages.push_back({plain_text(unit.text), unit.chapter, emphasised_in(unit)});
+    }
+  }
+  for (Passage& passage : passages) {
+    passage.tokens = tokenize(passage.text, lists);
+  }
+  return passages;
+}
+
+/// A name that comes once cannot be inconsistent. In a long book, neither do two mentions prove that it is one.
+bool is_worth_an_entry(const NameGroup& group, size_t book_bytes) {
+  constexpr size_t k_short_story = 60'000;
+  const NameForm& head = *group[0];
+  const size_t mentions = count_mentions(group);
+  if (book_bytes < k_short_story) {
+    return mentions >= 2;
+  }
+  return mentions >= (head.category == k_term || head.category == k_organization ? 4 : 3);
+}
+
+std::vector<Sighting> sightings_of(const NameGroup& group) {
+  std::vector<Sighting> sightings;
+  for (const NameForm* form : group) {
+    sightings.insert(sightings.end(), form->sightings.begin(), form->sightings.end());
+  }
+  std::ranges::sort(sightings, {}, [](const Sighting& each) { return std::pair(each.passage, each.at); });
+  return sightings;
+}
+
+std::vector<std::string> contexts_of(const std::vector<Sighting>& sightings, const std::vector<Passage>& passages,
+                                     const Language& language) {
+  constexpr size_t k_contexts = 3;
+  const size_t reach = language.spaces_between_sentences ? 50 : 20;
+  std::vector<std::string> contexts;
+  size_t last_passage = passages.size();
+  for (size_t index = 0; index < k_contexts; ++index) {
+    const Sighting& sighting = sightings[index * sightings.size() / k_contexts];
+    if (std::exchange(last_passage, sighting.passage) != sighting.passage) {
+      const std::string_view text = passages[sighting.passage].text;
+      contexts.push_back(keep_end(text.substr(0, sighting.at), reach) +
+                         keep_start(text.substr(sighting.at), 2 * reach));
+    }
+  }
+  return contexts;
+}
+
+/// Ruby may cover a name whole, word by word, or all but its suffix.
+std::string reading_of(std::string_view name, const Book& book) {
+  std::string reading;
+  bool any = false;
+  for (size_t at = 0; at < name.size();) {
+    size_t end = name.size();
+    while (end > at && !book.readings.contains(std::string(name.substr(at, end - at)))) {
+      --end;
+    }
+    const size_t start = at;
+    const bool is_kanji = is_han(next_character(name, at));
+    // How a single kanji is read elsewhere says nothing about this name.
+    if (end > at || (end == at && start == 0 && std::ranges::none_of(to_utf32(name.substr(at)), is_han))) {
+      reading += book.readings.at(std::string(name.substr(start, end - start)));
+      at = end;
+      any = true;
+    } else if (is_kanji && !any) {
+      return "";
+    } else {
+      reading += name.substr(start, at - start);
+    }
+  }
+  return any ? reading : "";
+}
+
+GlossaryEntry entry_of_group(const NameGroup& group, const Book& book, const WordLists& lists) {
+  constexpr size_t k_most_aliases = 8;
+  GlossaryEntry entry{.source = group[0]->text,
+                      .category = std::string(group[0]->category),
+                      .reading = reading_of(group[0]->text, book),
+                      .mentions = count_mentions(group),
+                      .origin = Origin::scan};
+  entry.gender = is_character(entry) ? judge_gender(group, lists) : Gender::unknown;
+  for (const NameForm* form : std::span(group).subspan(1)) {
+    // A rare form is found anyway, through the alias that it holds.
+    const bool is_covered = std::ranges::any_of(
+        group, [&](const NameForm* other) { return other != form && contains(form->text, other->text); });
+    if (entry.aliases.size() < k_most_aliases && (!is_covered || (form->count() > 1 && is_character(entry)))) {
+      entry.aliases.push_back({form->text});
+    }
+  }
+  return entry;
+}
+
+}  // namespace
+
+NameScan scan_names(const Book& book, const Language& language) {
+  const WordLists& lists = WordLists::of(language);
+  const std::vector<Passage> passages = passages_of(book, lists);
+  std::vector<NameForm> forms =
+      language.spaces_between_sentences ? find_capitalised(passages, language) : find_unspaced(passages, lists);
+  std::ranges::move(find_coinages(passages, language), std::back_inserter(forms));
+  std::ranges::sort(forms, [](const NameForm& a, const NameForm& b) {
+    return a.count() != b.count() ? a.count() > b.count() : a.text < b.text;
+  });
+
+  size_t book_bytes = 0;
+  for (const Passage& passage : passages) {
+    book_bytes += passage.text.size();
+  }
+  std::vector<NameGroup> groups = group_forms(forms, lists);
+  std::erase_if(groups, [&](const NameGroup& group) { return !is_worth_an_entry(group, book_bytes); });
+  std::ranges::stable_sort(groups, std::greater{}, count_mentions);
+
+  NameScan scan;
+  for (const NameGroup& group : groups) {
+    const std::vector<Sighting> sightings = sightings_of(group);
+    scan.candidates.push_back({entry_of_group(group, book, lists), passages[sightings[0].passage].chapter,
+                               contexts_of(sightings, passages, language)});
+    for (const Sighting& sighting : sightings) {
+      scan.candidates.back().chapters.insert(passages[sighting.passage].chapter);
+    }
+  }
+  scan.narrators = find_narrators(passages, groups, scan.candidates, lists);
+  return scan;
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <cmath>
+
+#include "glossary/scan/name_form.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// "Baker Street", "Mount Doom" and "Bank of England" say what they are.
+std::string_view category_by_its_words(const NameForm& form, const WordLists& lists) {
+  const std::string& last = form.words.back();
+  const bool has_of = form.words.size() > 2 && lists.has("of", form.words[1]);
+  const std::string head = has_of ? form.words[0] : last.substr(last.rfind('-') + 1);
+  if (head == form.words[0] && form.words.size() == 1) {
+    return {};
+  }
+  if (lists.has("groups", head)) {
+    return k_organization;
+  }
+  if (lists.has("places", head) || lists.has("places", form.words[0])) {
+    return k_location;
+  }
+  return has_of && lists.has("titles", head) ? k_character : std::string_view();
+}
+
+double lean_of(Gender gender) {
+  return (gender == Gender::male ? 1 : 0) - (gender == Gender::female ? 1 : 0);
+}
+
+/// From 1 for surely male to -1 for surely female.
+double lean_of_name(const NameForm& form, const WordLists& lists) {
+  const std::string& first = form.words[0];
+  const std::string_view title = form.words.size() > 2 || form.words.size() == 1 ? first : form.words.back();
+  if (const double lean = lean_of(gender_in(lists, "given", first)) + lean_of(gender_in(lists, "titles", title));
+      lean != 0) {
+    return std::clamp(lean, -1.0, 1.0);
+  }
+  if (lists.has("titles.mostly_male", form.title)) {
+    return 0.4;
+  }
+  return (lists.ends_in("name_endings.male", first) ? 0.25 : 0) -
+         (lists.ends_in("name_endings.female", first) ? 0.25 : 0);
+}
+
+}  // namespace
+
+std::string_view judge_category(const NameForm& form, const WordLists& lists) {
+  const Evidence& evidence = form.evidence;
+  const size_t count = form.count();
+  const bool has_given_name = gender_in(lists, "given", form.words[0]) != Gender::unknown;
+  const bool speaks = evidence.acts > 0 && evidence.acts * 20 >= count;
+  const bool is_noun = evidence.articled * 2 > count;
+  const std::string_view stated = category_by_its_words(form, lists);
+  if (!stated.empty() && !(speaks && evidence.acts > 1) &&
+      (is_noun || evidence.governed * 2 > count || (form.title.empty() && !has_given_name))) {
+    return stated;
+  }
+  if (!form.title.empty()) {
+    return k_character;
+  }
+  if (is_noun) {
+    if (speaks && evidence.acts >= 3) {
+      return k_character;
+    }
+    return evidence.placed * 4 >= count ? k_location : k_term;
+  }
+  if (speaks && evidence.acts >= evidence.placed) {
+    return k_character;
+  }
+  const size_t personal = evidence.acts + evidence.owns + std::ranges::count_if(form.sightings, &Sighting::addressed);
+  if (evidence.placed * 6 >= count && evidence.placed > personal) {
+    return k_location;
+  }
+  if (has_given_name || personal * 8 >= count) {
+    return k_character;
+  }
+  return evidence.governed * 5 >= count * 3 || lists.ends_in("place_endings", form.words.back()) ? k_location
+                                                                                                 : k_character;
+}
+
+/// A title settles it. Short of one, the pronouns are weighed against what the name suggests, in log odds.
+Gender judge_gender(const NameGroup& group, const WordLists& lists) {
+  constexpr double k_weight_of_a_name = 2.5;
+  constexpr double k_enough = 0.6;
+  double titled = 0;
+  double name = 0;
+  double male = 1;
+  double female = 1;
+  for (const NameForm* form : group) {
+    titled += lean_of(gender_in(lists, "titles", form->title)) * static_cast<double>(form->count());
+    name = std::abs(lean_of_name(*form, lists)) > std::abs(name) ? lean_of_name(*form, lists) : name;
+    male += form->evidence.male;
+    female += form->evidence.female;
+  }
+  const bool settled = std::abs(titled) * 20 >= static_cast<double>(count_mentions(group));
+  const double odds =
+      settled ? titled : std::log(male / female) + (k_weight_of_a_name * name) + std::clamp(titled, -1.0, 1.0);
+  if (std::abs(odds) < k_enough) {
+    return Gender::unknown;
+  }
+  return odds > 0 ? Gender::male : Gender::female;
+}
+
+size_t count_mentions(const NameGroup& group) {
+  size_t count = 0;
+  for (const NameForm* form : group) {
+    count += form->count();
+  }
+  return count;
+}
+
+}  // namespace tomeglot

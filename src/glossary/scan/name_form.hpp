@@ -1,0 +1,69 @@
+#pragma once
+
+#include "glossary/scan.hpp"
+#include "glossary/tokens.hpp"
+
+// The steps of the scan: a finder collects each spelling with the evidence around it, the spellings of one person are
+// grouped, and each group is judged.
+namespace tomeglot {
+
+/// A paragraph of the story.
+struct Passage {
+  std::string text;
+  int chapter = 0;
+  std::vector<std::string> emphasised;
+  std::vector<Token> tokens;  ///< they point into `text`
+};
+
+struct Sighting {
+  size_t passage;
+  size_t at;
+  bool spoken = false;
+  bool addressed = false;  ///< "Come, Mara!"
+};
+
+/// How many of a name's mentions have each sign.
+struct Evidence {
+  size_t acts = 0;      ///< it says, asks or smiles
+  size_t owns = 0;      ///< "Mara's"
+  size_t governed = 0;  ///< after any preposition
+  size_t placed = 0;    ///< after one that goes with places
+  size_t articled = 0;
+  double male = 0;  ///< the weight of the pronouns and verbs that follow it
+  double female = 0;
+};
+
+/// One way to write a name: "Miss Bennet".
+struct NameForm {
+  std::string text;
+  std::string title;               ///< case-folded, as the words are
+  std::vector<std::string> words;  ///< without the title, initials and particles
+  std::string_view category;
+  std::vector<Sighting> sightings;  ///< in the order of the book
+  Evidence evidence;
+
+  size_t count() const { return sightings.size(); }
+};
+
+/// The forms that stand for one person or thing, the headword first.
+using NameGroup = std::vector<const NameForm*>;
+
+std::vector<NameForm> find_capitalised(const std::vector<Passage>& passages, const Language& language);
+std::vector<NameForm> find_unspaced(const std::vector<Passage>& passages, const WordLists& lists);
+std::vector<NameForm> find_coinages(const std::vector<Passage>& passages, const Language& language);
+
+std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const WordLists& lists);
+
+/// Of a form that `find_capitalised` has found.
+std::string_view judge_category(const NameForm& form, const WordLists& lists);
+Gender judge_gender(const NameGroup& group, const WordLists& lists);
+size_t count_mentions(const NameGroup& group);
+
+/// `groups` and `candidates` are in step.
+std::vector<NarratorHint> find_narrators(const std::vector<Passage>& passages, const std::vector<NameGroup>& groups,
+                                         const std::vector<Candidate>& candidates, const WordLists& lists);
+
+/// Whether `at` is inside the quotation marks of Chinese or Japanese.
+bool is_in_unspaced_speech(std::string_view text, size_t at);
+
+}  // namespace tomeglot
