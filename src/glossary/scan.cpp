@@ -24,14 +24,14 @@ std::vector<std::string> emphasised_in(const Unit& unit) {
 }
 
 /// Headings are left out, as their capitals mean nothing.
-std::vector<Passage> passages_of(const Book& book, const WordLists& lists) {
-  std::vector<Passage> passages;
+std::vector<ScanPassage> passages_of(const Book& book, const WordLists& lists) {
+  std::vector<ScanPassage> passages;
   for (const Unit& unit : book.units) {
     if (unit.skipped.empty() && unit.role != UnitRole::heading && unit.role != UnitRole::label) {
       passages.push_back({plain_text(unit.text), unit.chapter, emphasised_in(unit)});
     }
   }
-  for (Passage& passage : passages) {
+  for (ScanPassage& passage : passages) {
     passage.tokens = tokenize(passage.text, lists);
   }
   return passages;
@@ -57,7 +57,7 @@ std::vector<Sighting> sightings_of(const NameGroup& group) {
   return sightings;
 }
 
-std::vector<std::string> contexts_of(const std::vector<Sighting>& sightings, const std::vector<Passage>& passages,
+std::vector<std::string> contexts_of(const std::vector<Sighting>& sightings, const std::vector<ScanPassage>& passages,
                                      const Language& language) {
   constexpr size_t k_contexts = 3;
   const size_t reach = language.spaces_between_sentences ? 50 : 20;
@@ -122,7 +122,7 @@ GlossaryEntry entry_of_group(const NameGroup& group, const Book& book, const Wor
 
 NameScan scan_names(const Book& book, const Language& language) {
   const WordLists& lists = WordLists::of(language);
-  const std::vector<Passage> passages = passages_of(book, lists);
+  const std::vector<ScanPassage> passages = passages_of(book, lists);
   std::vector<NameForm> forms =
       language.spaces_between_sentences ? find_capitalised(passages, language) : find_unspaced(passages, lists);
   std::ranges::move(find_coinages(passages, language), std::back_inserter(forms));
@@ -131,7 +131,7 @@ NameScan scan_names(const Book& book, const Language& language) {
   });
 
   size_t book_bytes = 0;
-  for (const Passage& passage : passages) {
+  for (const ScanPassage& passage : passages) {
     book_bytes += passage.text.size();
   }
   std::vector<NameGroup> groups = group_forms(forms, lists);

@@ -112,10 +112,10 @@ class SpanReader {
 
 class FormCollector {
  public:
-  FormCollector(const std::vector<Passage>& passages, const Language& language)
+  FormCollector(const std::vector<ScanPassage>& passages, const Language& language)
       : m_lists(WordLists::of(language)), m_vocabulary(passages, language) {}
 
-  void read(const Passage& passage, size_t number) {
+  void read(const ScanPassage& passage, size_t number) {
     if (is_set_like_a_heading(passage, m_lists)) {
       return;
     }
@@ -141,6 +141,8 @@ class FormCollector {
       found.form.text =
           std::ranges::max_element(found.spellings, {}, [](const auto& each) { return each.second; })->first;
       if (!is_ordinary(found.form)) {
+        found.form.evidence.plain_words = std::ranges::all_of(
+            found.form.words, [&](const std::string& word) { return m_vocabulary.use_of(word).small > 0; });
         found.form.category = judge_category(found.form, m_lists);
         forms.push_back(std::move(found.form));
       }
@@ -249,7 +251,8 @@ class FormCollector {
     if (is_a_speaker || gender_in(m_lists, "given", word) != Gender::unknown) {
       return false;
     }
-    if (is_listed("places", word) || is_listed("groups", word) || m_lists.has("abbreviations", word)) {
+    if (count_characters(word) == 1 || is_listed("places", word) || is_listed("groups", word) ||
+        m_lists.has("abbreviations", word)) {
       return true;
     }
     const bool is_noun = form.evidence.articled * 2 >= form.count();
@@ -264,7 +267,7 @@ class FormCollector {
 
 }  // namespace
 
-std::vector<NameForm> find_capitalised(const std::vector<Passage>& passages, const Language& language) {
+std::vector<NameForm> find_capitalised(const std::vector<ScanPassage>& passages, const Language& language) {
   FormCollector collector(passages, language);
   for (size_t number = 0; number < passages.size(); ++number) {
     collector.read(passages[number], number);

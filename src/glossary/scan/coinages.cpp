@@ -52,7 +52,7 @@ struct SmallWord {
   size_t emphasised = 0;
 };
 
-void collect_small_words(std::map<std::string, SmallWord>& words, const Passage& passage, size_t number,
+void collect_small_words(std::map<std::string, SmallWord>& words, const ScanPassage& passage, size_t number,
                          const WordLists& lists) {
   constexpr size_t k_shortest = 4;
   const std::vector<Token>& tokens = passage.tokens;
@@ -73,7 +73,7 @@ void collect_small_words(std::map<std::string, SmallWord>& words, const Passage&
 
 }  // namespace
 
-std::vector<NameForm> find_coinages(const std::vector<Passage>& passages, const Language& language) {
+std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, const Language& language) {
   constexpr size_t k_words_per_mention = 12'000;
   const WordLists& lists = WordLists::of(language);
   std::map<std::string, SmallWord> words;

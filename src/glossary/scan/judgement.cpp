@@ -74,6 +74,9 @@ std::string_view judge_category(const NameForm& form, const WordLists& lists) {
   if (has_given_name || personal * 8 >= count) {
     return k_character;
   }
+  if (evidence.plain_words) {
+    return k_term;
+  }
   return evidence.governed * 5 >= count * 3 || lists.ends_in("place_endings", form.words.back()) ? k_location
                                                                                                  : k_character;
 }

@@ -8,7 +8,7 @@
 namespace tomeglot {
 
 /// A paragraph of the story.
-struct Passage {
+struct ScanPassage {
   std::string text;
   int chapter = 0;
   std::vector<std::string> emphasised;
@@ -31,6 +31,7 @@ struct Evidence {
   size_t articled = 0;
   double male = 0;  ///< the weight of the pronouns and verbs that follow it
   double female = 0;
+  bool plain_words = false;  ///< the book has each of its words without a capital too
 };
 
 /// One way to write a name: "Miss Bennet".
@@ -48,9 +49,9 @@ struct NameForm {
 /// The forms that stand for one person or thing, the headword first.
 using NameGroup = std::vector<const NameForm*>;
 
-std::vector<NameForm> find_capitalised(const std::vector<Passage>& passages, const Language& language);
-std::vector<NameForm> find_unspaced(const std::vector<Passage>& passages, const WordLists& lists);
-std::vector<NameForm> find_coinages(const std::vector<Passage>& passages, const Language& language);
+std::vector<NameForm> find_capitalised(const std::vector<ScanPassage>& passages, const Language& language);
+std::vector<NameForm> find_unspaced(const std::vector<ScanPassage>& passages, const WordLists& lists);
+std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, const Language& language);
 
 std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const WordLists& lists);
 
@@ -60,7 +61,7 @@ Gender judge_gender(const NameGroup& group, const WordLists& lists);
 size_t count_mentions(const NameGroup& group);
 
 /// `groups` and `candidates` are in step.
-std::vector<NarratorHint> find_narrators(const std::vector<Passage>& passages, const std::vector<NameGroup>& groups,
+std::vector<NarratorHint> find_narrators(const std::vector<ScanPassage>& passages, const std::vector<NameGroup>& groups,
                                          const std::vector<Candidate>& candidates, const WordLists& lists);
 
 /// Whether `at` is inside the quotation marks of Chinese or Japanese.

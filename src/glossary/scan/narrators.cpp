@@ -31,7 +31,7 @@ struct Telling {
   }
 };
 
-void read_narration(Telling& telling, const Passage& passage, const WordLists& lists) {
+void read_narration(Telling& telling, const ScanPassage& passage, const WordLists& lists) {
   telling.characters += count_characters(passage.text);
   for (size_t index = 0; index < passage.tokens.size(); ++index) {
     if (!passage.tokens[index].spoken && lists.has("first_person", passage.tokens[index].folded)) {
@@ -49,10 +49,10 @@ void read_narration(Telling& telling, const Passage& passage, const WordLists& l
 
 }  // namespace
 
-std::vector<NarratorHint> find_narrators(const std::vector<Passage>& passages, const std::vector<NameGroup>& groups,
+std::vector<NarratorHint> find_narrators(const std::vector<ScanPassage>& passages, const std::vector<NameGroup>& groups,
                                          const std::vector<Candidate>& candidates, const WordLists& lists) {
   std::map<int, Telling> chapters;
-  for (const Passage& passage : passages) {
+  for (const ScanPassage& passage : passages) {
     read_narration(chapters[passage.chapter], passage, lists);
   }
   for (size_t candidate = 0; candidate < groups.size(); ++candidate) {

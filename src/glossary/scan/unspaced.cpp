@@ -45,10 +45,15 @@ std::vector<size_t> character_starts(std::string_view text) {
 
 class GramFinder {
  public:
-  GramFinder(const std::vector<Passage>& passages, const WordLists& lists)
+  GramFinder(const std::vector<ScanPassage>& passages, const WordLists& lists)
       : m_passages(passages), m_lists(lists), m_whole_runs(lists.has_trait("whole_runs")) {
     for (size_t number = 0; number < passages.size(); ++number) {
       read(number);
+    }
+    for (const ScanPassage& passage : passages) {
+      m_tells_gender = m_tells_gender ||
+                       std::ranges::any_of(lists.words("pronouns.female"),
+                                           [&](const std::string& pronoun) { return contains(passage.text, pronoun); });
     }
     std::erase_if(m_grams, [](const auto& each) { return each.second.count() < 2; });
     for (auto& [text, gram] : m_grams) {
@@ -140,7 +145,7 @@ class GramFinder {
       gram.opens += sighting.at < 3 || !has_letters(passage.substr(sighting.at - 3, 3)) ? 1 : 0;
     }
     gram.titles.erase("");
-    if (!m_whole_runs && listed_at(text, m_lists.words("titles"), true).empty()) {
+    if (!m_whole_runs && count_characters(listed_at(text, m_lists.words("titles"), true)) != 1) {
       const std::vector<size_t> starts = character_starts(text);
       for (const std::string_view part : {text.substr(starts[1]), text.substr(0, starts[starts.size() - 2])}) {
         if (const auto shorter = m_grams.find(part); shorter != m_grams.end()) {
@@ -227,10 +232,14 @@ class GramFinder {
     const bool is_formed_so = (has_surname(text) && length <= 4) || foreign == length ||
                               !listed_at(text, m_lists.words("name_prefixes")).empty();
     if (speaks && leads) {
-      return is_formed_so || (gram.acts >= 4 && (gram.acts * 5 >= gram.count() || !is_dictionary_word(text)));
+      return is_formed_so || gram.acts >= 4;
     }
-    return gram.count() >= 4 && ((foreign == length && length > 2) ||
-                                 (has_surname(text) && length <= 3 && leads && !is_dictionary_word(text)));
+    if (has_surname(text) && m_lists.has("titles", text.substr(starts[1]))) {
+      return true;
+    }
+    return gram.count() >= 4 &&
+           ((foreign == length && length > 2) ||
+            (has_surname(text) && length <= 3 && leads && (gram.acts > 0 || length == 3) && !is_dictionary_word(text)));
   }
 
   NameForm form_of(std::string_view text, const Gram& gram, std::string_view category) const {
@@ -246,7 +255,7 @@ class GramFinder {
       for (size_t at = 0; at < std::min(after.size(), k_reach_bytes); next_character(after, at)) {
         const bool female = !listed_at(after.substr(at), m_lists.words("pronouns.female")).empty();
         if (female || !listed_at(after.substr(at), m_lists.words("pronouns.male")).empty()) {
-          (female ? form.evidence.female : form.evidence.male) += sighting.spoken ? 0 : 1;
+          (female ? form.evidence.female : form.evidence.male) += sighting.spoken || !m_tells_gender ? 0 : 1;
           break;
         }
       }
@@ -262,15 +271,16 @@ class GramFinder {
     return form;
   }
 
-  const std::vector<Passage>& m_passages;
+  const std::vector<ScanPassage>& m_passages;
   const WordLists& m_lists;
   bool m_whole_runs;
+  bool m_tells_gender = false;  ///< older books have one pronoun for both
   std::unordered_map<std::string_view, Gram> m_grams;
 };
 
 }  // namespace
 
-std::vector<NameForm> find_unspaced(const std::vector<Passage>& passages, const WordLists& lists) {
+std::vector<NameForm> find_unspaced(const std::vector<ScanPassage>& passages, const WordLists& lists) {
   return GramFinder(passages, lists).forms();
 }
 

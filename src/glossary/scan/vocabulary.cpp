@@ -9,9 +9,9 @@
 
 namespace tomeglot {
 
-Vocabulary::Vocabulary(const std::vector<Passage>& passages, const Language& language)
+Vocabulary::Vocabulary(const std::vector<ScanPassage>& passages, const Language& language)
     : m_lists(WordLists::of(language)) {
-  for (const Passage& passage : passages) {
+  for (const ScanPassage& passage : passages) {
     if (!is_set_like_a_heading(passage, m_lists)) {
       for (size_t index = 0; index < passage.tokens.size(); ++index) {
         count(passage.tokens, index);
@@ -85,9 +85,9 @@ bool Vocabulary::is_name_among_nouns(const std::string& folded) const {
   if (m_lists.ends_in("place_endings", folded) && use.articled * 4 <= all) {
     return true;
   }
-  const bool is_person = (use.titled + use.acts) * 12 >= all && use.titled + use.acts >= std::min<size_t>(2, all);
+  const bool is_person = use.titled + use.acts >= std::min<size_t>(2, all);
   const bool is_place = use.placed >= 2 && use.placed * 3 >= all;
-  return (is_person && use.articled * 4 <= all) || (is_place && use.articled * 8 <= all);
+  return is_person ? use.articled * 10 <= all * 3 : (is_place || all >= 6) && use.articled * 8 <= all;
 }
 
 /// Of the words that a word could be a form of, the one whose forms explain most of the book.
@@ -122,7 +122,7 @@ void Vocabulary::find_lemmas(const Language& language) {
   }
 }
 
-bool is_set_like_a_heading(const Passage& passage, const WordLists& lists) {
+bool is_set_like_a_heading(const ScanPassage& passage, const WordLists& lists) {
   return passage.tokens.size() > 1 && !passage.tokens[0].spoken &&
          std::ranges::all_of(passage.tokens, [&](const Token& token) {
            return token.capital || token.gap == Gap::apostrophe || lists.has("prepositions", token.folded) ||
@@ -138,12 +138,13 @@ bool is_shouted(const Token& token) {
 }
 
 bool follows_article(const std::vector<Token>& tokens, size_t index, const WordLists& lists) {
-  for (size_t reach = lists.has_trait("capital_nouns") ? 3 : 1; reach > 0 && tokens[index].joins(); --reach) {
+  while (tokens[index].joins()) {
     const Token& before = tokens[--index];
     if (lists.has("articles", before.folded)) {
       return true;
     }
-    if (before.capital || lists.has("common", before.folded) || lists.has("speech_verbs", before.folded)) {
+    if (before.capital || lists.has("common", before.folded) || lists.has("speech_verbs", before.folded) ||
+        !lists.ends_in("adjective_endings", before.folded)) {
       break;
     }
   }
@@ -155,7 +156,7 @@ bool is_acting(const std::vector<Token>& tokens, size_t first, size_t last, cons
   if (tokens[first].gap == Gap::space) {
     const Token& before = tokens[first - 1];
     if (lists.has("speech_verbs", before.folded)) {
-      return before.gap == Gap::other;
+      return !before.joins();
     }
     if (lists.has("prepositions", before.folded)) {
       return false;

@@ -20,7 +20,7 @@ class Vocabulary {
     size_t placed = 0;
   };
 
-  Vocabulary(const std::vector<Passage>& passages, const Language& language);
+  Vocabulary(const std::vector<ScanPassage>& passages, const Language& language);
 
   const Use& use_of(const std::string& folded) const;
 
@@ -41,7 +41,7 @@ class Vocabulary {
 };
 
 /// A line in which every word has a capital, such as a heading that is not marked as one.
-bool is_set_like_a_heading(const Passage& passage, const WordLists& lists);
+bool is_set_like_a_heading(const ScanPassage& passage, const WordLists& lists);
 
 bool is_shouted(const Token& token);
 
