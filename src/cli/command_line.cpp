@@ -27,6 +27,8 @@ ExitCode parse_and_run(int argc, char** argv) {
   CliCommand program = line.program();
   add_translate(program);
   add_status(program);
+  add_cards(program);
+  add_redo(program);
   add_export(program);
   add_prompts(program);
   add_rig(program);

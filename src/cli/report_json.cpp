@@ -63,6 +63,7 @@ Json report_json(const Report& report) {
           {"project", report.project.string()},
           {"from", report.from},
           {"to", report.to},
+          {"volume", or_null(report.volume)},
           {"complete", report.is_complete()},
           {"running", report.running},
           {"paragraphs", counts_json(report.counts)},
@@ -78,6 +79,14 @@ Json report_json(const Report& report) {
 
 std::string status_json(const Report& report) {
   return to_text(report_json(report)) + "\n";
+}
+
+std::string findings_json(const Report& report) {
+  return to_text({{"book", report.book},
+                  {"project", report.project.string()},
+                  {"checked", report.counts.translated},
+                  {"findings", array_of(report.findings, remark_json)}}) +
+         "\n";
 }
 
 std::string delivery_json(const Delivery& delivery) {

@@ -7,6 +7,7 @@
 namespace tomeglot {
 
 std::string status_json(const Report& report);
+std::string findings_json(const Report& report);
 std::string delivery_json(const Delivery& delivery);
 std::string error_json(const fs::path& book, const std::exception& error);
 std::string estimate_json(const fs::path& book, const LanguagePair& languages, const Estimate& estimate);

@@ -15,7 +15,8 @@ std::string list_remarks(std::string_view title, const std::vector<Report::Remar
   std::string text = remarks.empty() || most == 0 ? "" : fmt::format("\n{}:\n", title);
   for (size_t index = 0; index < std::min(most, remarks.size()); ++index) {
     const auto& [chapter, place, excerpt, finding] = remarks[index];
-    text += fmt::format("  chapter {}, {}: {}\n    {}\n", chapter, tidy_line(place), excerpt, finding.message);
+    text += fmt::format("  chapter {}, {}: {}\n    {} [{}]\n", chapter, tidy_line(place), excerpt, finding.message,
+                        finding.kind);
   }
   return remarks.size() > most && most > 0
              ? text + fmt::format("  and {} more: see 'tomeglot status --all'\n", remarks.size() - most)
@@ -78,9 +79,19 @@ std::string status_text(const Report& report, bool all) {
          list_remarks("Left as it is", report.skipped, all ? most : 0);
 }
 
-std::string delivery_text(const Delivery& delivery, const ChapterSelection& selection) {
+std::string findings_text(const Report& report) {
+  return fmt::format("Checked {}: {}\n", count_of(report.counts.translated, "paragraph"),
+                     count_of(report.findings.size(), "finding")) +
+         list_remarks("To look at", report.findings, report.findings.size());
+}
+
+std::string delivery_text(const Delivery& delivery, const PipelineOptions& options) {
+  if (options.mode == Mode::glossary) {
+    return fmt::format("The glossary is {}\nEdit it as you like, then go on with the same command without --mode.\n",
+                       delivery.output.string());
+  }
   const Report& report = delivery.report;
-  std::string state = selection.ranges.empty() ? "" : " (the selected chapters)";
+  std::string state = options.chapters.ranges.empty() ? "" : " (the selected chapters)";
   state = delivery.complete ? state : ", but it is incomplete";
   std::string text = fmt::format("Wrote {}{}\n", delivery.output.string(), state) + summarise(report) +
                      list_remarks("Untranslated, and left in the source language", report.untranslated, k_few);

@@ -9,7 +9,8 @@ namespace tomeglot {
 std::string duration_text(Seconds duration);
 
 std::string status_text(const Report& report, bool all);
-std::string delivery_text(const Delivery& delivery, const ChapterSelection& selection);
+std::string findings_text(const Report& report);
+std::string delivery_text(const Delivery& delivery, const PipelineOptions& options);
 std::string estimate_text(const fs::path& book, const LanguagePair& languages, const Estimate& estimate);
 
 }  // namespace tomeglot

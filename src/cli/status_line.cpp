@@ -31,7 +31,8 @@ std::string describe(const Progress& progress, int percent) {
     parts.push_back("waiting for " + server);
   }
   for (const auto& [stage, chapter, speed] : progress.activities) {
-    parts.push_back(fmt::format("ch {}/{} {}{}", chapter, progress.chapter_count, k_stages[stage],
+    const std::string place = chapter > 0 ? fmt::format("ch {}/{} ", chapter, progress.chapter_count) : "";
+    parts.push_back(fmt::format("{}{}{}", place, k_stages[stage],
                                 speed > 0 ? fmt::format(" {:.{}f} tok/s", speed, speed < 10 ? 1 : 0) : ""));
   }
   return join(parts, " | ");

@@ -34,6 +34,9 @@ ExitCode run_translate(const TranslateArguments& arguments) {
     throw InputError("-o and --project are for one book. In a queue, each book gets its own beside it");
   }
   const Settings settings = load_settings(arguments.settings, current_environment(), arguments.config);
+  if (arguments.books.size() > 1 && settings.volume) {
+    throw InputError("--volume is for one book. A queue is numbered in its order");
+  }
   StatusLine status(arguments.yes);
   Translator translator(settings, status);
   if (!arguments.dry_run && !settings.output.pseudo) {
@@ -55,7 +58,7 @@ ExitCode run_translate(const TranslateArguments& arguments) {
         continue;
       }
       const Delivery delivery = translator.translate({book, arguments.project, arguments.output});
-      std::cout << (arguments.json ? delivery_json(delivery) : delivery_text(delivery, settings.pipeline.chapters))
+      std::cout << (arguments.json ? delivery_json(delivery) : delivery_text(delivery, settings.pipeline))
                 << std::flush;
       code = worse_of(code, delivery.complete ? ExitCode::done : ExitCode::incomplete);
     } catch (const Interrupted&) {

@@ -7,8 +7,10 @@ namespace tomeglot {
 namespace {
 
 constexpr std::string_view k_translate_help =
-    R"(One model drafts. The other summarises the story ahead of it, and reviews and proofreads behind
-it. Every reply is saved, so you can stop at any time: the same command goes on from there.
+    R"(The names are found and translated first. Then one model drafts. The other summarises the story
+ahead of it, and reviews and proofreads behind it. Every reply is saved, so you can stop at any
+time: the same command goes on from there. After an edit of the glossary or the book, it redoes
+just what is affected.
 
 With no server given, it starts llama-servers itself: with your --model files, or else with models
 that suit the machine, which it offers to download.
@@ -18,15 +20,18 @@ Examples:
     tomeglot translate book.epub --to ru --dry-run
   Try one chapter, with your spellings of the names:
     tomeglot translate book.epub --to ru --chapters 3 --glossary names.csv
+  A series, whose volumes share their names and their story:
+    tomeglot translate one.epub two.epub --to ru --series saga
   A queue for the night, on two servers:
     tomeglot translate one.epub two.epub --to ru --translator gpu:8080 --proofreader gpu:8081
   With Ollama:
     tomeglot translate book.txt --to pt-BR --translator localhost:11434 --translator-model NAME
 
 Modes:
-  full     Summary, draft, review, correction and proofreading.
-  draft    Stops after the draft. A later full run goes on from there.
-  classic  One request at a time, with whole rewrites. Slow; the baseline for comparisons.
+  full      Glossary, summary, draft, review, correction and proofreading.
+  glossary  Stops after the glossary, so that you can edit it.
+  draft     Stops after the draft. A later full run goes on from there.
+  classic   One request at a time, with whole rewrites. Slow; the baseline for comparisons.
 
 A glossary is CSV with the header source,target,category,gender,aliases.
 API keys go in TOMEGLOT_TRANSLATOR_KEY and TOMEGLOT_PROOFREADER_KEY.
@@ -50,11 +55,14 @@ void add_translate(CliCommand& program) {
   flags.add(k_rig_flags);
   command.option("-o,--output", arguments.output, "FILE", "The translated book (default: BOOK.LANG.epub or .txt)");
   command.option("--project", arguments.project, "DIR", "Where the work is kept (default: BOOK.LANG.tomeglot)");
-  flags.add("--mode", "mode", "MODE", "full (default), draft or classic");
-  flags.add_skip("Switch off summary, draft, review, correct or proofread");
+  flags.add("--mode", "mode", "MODE", "full (default), glossary, draft or classic");
+  flags.add_skip("Switch off glossary, summary, draft, review, correct or proofread");
   flags.add("--chapters", "chapters", "LIST", "Only these: 1-3,7,12- (--dry-run shows the numbers)");
   flags.add("--glossary", "glossary", "FILE", "Names and terms of your own, which outrank those that are found");
   flags.add("--series", "series", "DIR", "Share names, characters and summaries with the other volumes there");
+  flags.add("--volume", "volume", "N", "Its number in the series (default: the next)");
+  flags.add("--honorifics", "honorifics", "HOW", "keep, translate or drop such as -san (default: the model's choice)");
+  flags.add("--name-order", "name_order", "ORDER", "source, given-first or family-first (default: the same)");
   flags.add_switch("--bilingual", "bilingual", "Keep each source paragraph beside its translation");
   flags.add_switch("--pseudo", "pseudo", "Write a mock translation with no model, to check the layout");
   flags.add("--style", "style", "TEXT", "A note for the models: \"plain, modern prose\"");

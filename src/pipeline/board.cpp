@@ -26,6 +26,10 @@ double effort_from(Step step, const PipelineOptions& options) {
 
 }  // namespace
 
+bool is_amendment(const Finding& finding) {
+  return finding.kind == k_renamed || finding.kind == k_regendered;
+}
+
 bool is_correctable(const Finding& finding) {
   return finding.kind == k_note || (is_doubt(finding) && finding.kind != "unchanged");
 }
@@ -55,6 +59,9 @@ Step next_step(const Segment& segment, const PipelineOptions& options) {
   Step step = segment.step;
   if (step < Step::review && !options.runs(Stage::draft)) {
     step = segment.text.empty() ? Step::done : Step::review;
+  }
+  if (step > Step::amend && options.amends() && std::ranges::any_of(segment.findings, is_amendment)) {
+    return Step::amend;
   }
   if (step == Step::review && !options.runs(Stage::review)) {
     step = Step::correct;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include "pipeline/options.hpp"
 #include "store/records.hpp"
@@ -8,6 +9,12 @@
 namespace tomeglot {
 
 constexpr std::string_view k_note = "note";
+
+// Findings of these two kinds send a segment to be amended.
+constexpr std::string_view k_renamed = "renamed";
+constexpr std::string_view k_regendered = "regendered";
+
+bool is_amendment(const Finding& finding);
 
 /// Whether a correction could mend it.
 bool is_correctable(const Finding& finding);
@@ -35,7 +42,7 @@ class Board {
     double work_left = 0;
     bool busy = false;
 
-    bool is_drafting() const { return next < Step::review; }
+    bool is_drafting() const { return next < Step::amend; }
   };
 
   /// Segments that an earlier run gave up on get a new round of tries.
@@ -43,12 +50,13 @@ class Board {
 
   const PipelineOptions& options() const { return m_options; }
   size_t size() const { return m_chunks.size(); }
+  std::span<const Chunk> chunks() const { return m_chunks; }
   Chunk& chunk(size_t index) { return m_chunks[index]; }
   const Chunk& chunk(size_t index) const { return m_chunks[index]; }
   const Tally& tally(size_t index) const { return m_tallies[index]; }
   void set_busy(size_t index, bool busy) { m_tallies[index].busy = busy; }
 
-  /// By the last chapter that they cover.
+  /// By the last chapter that they cover. That of chapter 0 covers the earlier volumes.
   std::map<int, std::string>& book_summaries() { return m_book_summaries; }
   const std::map<int, std::string>& book_summaries() const { return m_book_summaries; }
 

@@ -3,11 +3,28 @@
 #include <algorithm>
 
 #include "book/tags.hpp"
+#include "checks/names.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
+
+/// So many characters, to be given out to whole pieces of text.
+class Room {
+ public:
+  explicit Room(size_t characters) : m_left(characters) {}
+
+  bool take(std::string_view text) {
+    const size_t needed = count_characters(text) + 1;
+    const bool fits = !text.empty() && needed <= m_left;
+    m_left -= fits ? needed : 0;
+    return fits;
+  }
+
+ private:
+  size_t m_left;
+};
 
 const Chunk* chunk_before_in_chapter(const Turn& turn) {
   const size_t index = turn.job().chunk;
@@ -23,7 +40,141 @@ std::string source_of(const Chunk& chunk) {
   return text;
 }
 
-std::string describe(const GlossaryEntry& entry) {
+std::string source_of_job(const Turn& turn) {
+  return plain_text(join(turn.collect(&Segment::source), "\n"));
+}
+
+/// The people, places and things that some chunks name or that their summaries found, each once.
+std::vector<Character> subjects_of(const Turn& turn, std::initializer_list<const Chunk*> chunks) {
+  const Cast& cast = turn.memory().cast();
+  std::vector<Character> subjects;
+  const auto add = [&](const std::string& name) {
+    if (std::ranges::count(subjects, name, &Character::name) == 0) {
+      subjects.push_back(cast.character(name, turn.moment()));
+    }
+  };
+  for (const Chunk* chunk : chunks) {
+    if (chunk == nullptr) {
+      continue;
+    }
+    for (const GlossaryEntry* entry : turn.setting().glossary.find_in(source_of(*chunk))) {
+      add(entry->source);
+    }
+    for (const StoryFact& fact : chunk->summary.value_or(Summary{}).facts) {
+      if (fact.trait == Trait::gender) {
+        add(cast.name_of(fact.who));
+      }
+    }
+  }
+  return subjects;
+}
+
+std::vector<Character> scene_of(const Turn& turn) {
+  return subjects_of(turn, {&turn.chunk(), chunk_before_in_chapter(turn)});
+}
+
+std::string list_genders(const Character& narrator, std::vector<Character> scene) {
+  constexpr size_t k_most_people = 20;
+  scene.insert(scene.begin(), {.name = "the narrator", .gender = narrator.gender});
+  std::vector<std::string> people;
+  for (const Character& person : scene) {
+    if (person.gender != Gender::unknown && people.size() < k_most_people) {
+      people.push_back(fmt::format("{} ({})", person.name, k_genders[person.gender]));
+    }
+  }
+  return join(people, ", ");
+}
+
+/// Forms of address come first, as they show in every line of dialogue.
+std::string list_cards(const Turn& turn, std::vector<Character> scene) {
+  const Character& narrator = turn.narrator();
+  const Language& target = turn.setting().languages.target;
+  const auto is_present = [&](const std::string& name) {
+    return std::ranges::count(scene, name, &Character::name) > 0;
+  };
+  std::vector<std::string> lines;
+  if (!narrator.name.empty()) {
+    lines.push_back(describe_fact({narrator.name, Trait::narrator}, target));
+    if (!is_present(narrator.name)) {
+      scene.insert(scene.begin(), narrator);
+    }
+  }
+  Room room(turn.setting().budget.summary_characters);
+  for (const Trait trait : {Trait::address, Trait::speech}) {
+    for (const Character& person : scene) {
+      for (const StoryFact& fact : person.facts) {
+        if (fact.trait == trait && (fact.whom.empty() || is_present(fact.whom)) &&
+            room.take(describe_fact(fact, target))) {
+          lines.push_back(describe_fact(fact, target));
+        }
+      }
+    }
+  }
+  return join(lines, "\n");
+}
+
+/// The end of the draft before the job, in its chapter.
+std::string brief_previous(const Turn& turn) {
+  std::string text;
+  const auto append = [&](std::span<const Segment> segments) {
+    for (const Segment& segment : segments) {
+      text.append(segment.draft).append(" ");
+    }
+  };
+  if (const Chunk* before = chunk_before_in_chapter(turn)) {
+    append(before->segments);
+  }
+  append(std::span(turn.chunk().segments).first(turn.job().segments.front()));
+  return keep_end(tidy_line(plain_text(text)), turn.setting().budget.summary_characters * 2 / 3);
+}
+
+/// Leaves out any that would teach a wrong name.
+std::string brief_phrases(const Turn& turn) {
+  const std::string source = source_of_job(turn);
+  std::string names;
+  for (const auto& mention : turn.setting().glossary.mentions_in(source)) {
+    names.append(source, mention.at, mention.size).append(" ");
+  }
+  Room room(turn.setting().budget.summary_characters);
+  std::vector<std::string> lines;
+  for (const Precedent& precedent : turn.memory().precedents(turn.job().chunk, source, names)) {
+    const std::string line = fmt::format("- {} = {}", precedent.source, precedent.translation);
+    if (review_names(turn.checker().sample(precedent.source, precedent.translation)).faults.empty() &&
+        room.take(line)) {
+      lines.push_back(line);
+    }
+  }
+  return join(lines, "\n");
+}
+
+/// Fills the room with the last chapter, the latest fold, the chapters that this one recalls, and the last but one.
+void add_summaries(const Turn& turn, Room room, PromptValues& values) {
+  constexpr size_t k_most_recalled = 3;
+  std::vector<Episode> recent = turn.memory().chapters_before(turn.job().chunk, 2);
+  recent.resize(2);
+  const auto fitted = [&](const std::string& text) { return room.take(text) ? text : ""; };
+  const std::string last = fitted(keep_end(recent[0].text, turn.setting().budget.summary_characters));
+  const std::string fold = fitted(latest_fold(turn.board(), turn.chunk().chapter));
+
+  std::map<Moment, std::string> recalled;
+  for (const auto& [until, text] : turn.memory().recall(turn.job().chunk, subjects_of(turn, {&turn.chunk()}))) {
+    const bool is_last = until.volume == recent[0].until.volume && until.chapter == recent[0].until.chapter;
+    const std::string volume = until.volume == turn.moment().volume ? "" : fmt::format(" of volume {}", until.volume);
+    const std::string line = fmt::format("Chapter {}{}: {}", until.chapter, volume, text);
+    if (!is_last && recalled.size() < k_most_recalled && room.take(line)) {
+      recalled.emplace(until, line);
+    }
+  }
+  for (const auto& [until, line] : recalled) {
+    values["recalled"] += (values["recalled"].empty() ? "" : "\n") + line;
+  }
+  const std::string last_but_one = recalled.contains(recent[1].until) ? "" : fitted(recent[1].text);
+  values["book_summary"] = tidy_line(fmt::format("{} {} {}", fold, last_but_one, last));
+}
+
+}  // namespace
+
+std::string describe_entry(const GlossaryEntry& entry) {
   constexpr size_t k_longest_note = 100;
   std::vector<std::string> remarks;
   if (entry.gender != Gender::unknown) {
@@ -38,61 +189,49 @@ std::string describe(const GlossaryEntry& entry) {
   return fmt::format("{} = {}{}", entry.source, entry.target, remarks.empty() ? "" : " (" + join(remarks, "; ") + ")");
 }
 
-/// A narrator stays the same until a summary says otherwise.
-Gender find_narrator(const Turn& turn) {
-  for (size_t index = turn.job().chunk + 1; index-- > 0;) {
-    if (const auto& summary = turn.board().chunk(index).summary; summary && summary->narrator != Gender::unknown) {
-      return summary->narrator;
-    }
-  }
-  return Gender::unknown;
-}
-
-}  // namespace
-
+/// An entry comes with just the aliases that the job uses: a hero gathers dozens through a series.
 std::string brief_glossary(const Turn& turn) {
-  std::vector<std::string> lines;
-  for (const GlossaryEntry* entry :
-       turn.setting().glossary.find_in(plain_text(join(turn.collect(&Segment::source), "\n")))) {
-    if (!entry->target.empty()) {
-      lines.push_back(describe(*entry));
+  const std::string source = source_of_job(turn);
+  std::vector<GlossaryEntry> entries;
+  for (const auto& mention : turn.setting().glossary.mentions_in(source)) {
+    auto entry = std::ranges::find(entries, mention.entry->source, &GlossaryEntry::source);
+    if (entry == entries.end()) {
+      entry = entries.insert(entry, *mention.entry);
+      entry->aliases.clear();
+    }
+    const std::vector<Alias>& aliases = mention.entry->aliases;
+    const auto alias = std::ranges::find(aliases, mention.spelling.source, &Alias::source);
+    if (alias != aliases.end() && std::ranges::count(entry->aliases, *alias) == 0) {
+      entry->aliases.push_back(*alias);
     }
   }
+  std::erase_if(entries, [](const GlossaryEntry& entry) { return entry.target.empty(); });
+  std::vector<std::string> lines(entries.size());
+  std::ranges::transform(entries, lines.begin(), describe_entry);
   return join(lines, "\n");
 }
 
 std::string brief_people(const Turn& turn) {
-  constexpr size_t k_most_people = 20;
-  const Glossary& glossary = turn.setting().glossary;
-  std::vector<std::string> people;
-  std::set<std::string> named;
-  const auto add = [&](const std::string& name, Gender gender) {
-    if (gender != Gender::unknown && people.size() < k_most_people && named.insert(name).second) {
-      people.push_back(fmt::format("{} ({})", name, k_genders[gender]));
-    }
-  };
-  const auto add_known = [&](std::string_view text) {
-    bool any = false;
-    for (const GlossaryEntry* entry : glossary.find_in(text)) {
-      add(entry->source, entry->gender);
-      any = any || entry->gender != Gender::unknown;
-    }
-    return any;
-  };
+  return list_genders(turn.narrator(), scene_of(turn));
+}
 
-  add("the narrator", find_narrator(turn));
-  for (const Chunk* chunk : {static_cast<const Chunk*>(&turn.chunk()), chunk_before_in_chapter(turn)}) {
-    if (chunk == nullptr) {
-      continue;
-    }
-    add_known(source_of(*chunk));
-    for (const Person& person : chunk->summary.value_or(Summary{}).people) {
-      if (!add_known(person.name)) {  // the glossary outranks a model
-        add(person.name, person.gender);
-      }
-    }
+PromptValues brief_scene(const Turn& turn) {
+  const std::vector<Character> scene = scene_of(turn);
+  return {{"glossary", brief_glossary(turn)},
+          {"people", list_genders(turn.narrator(), scene)},
+          {"cards", list_cards(turn, scene)}};
+}
+
+void add_story(const Turn& turn, PromptValues& values) {
+  values.insert(
+      {{"chapter_summary", brief_chapter(turn)}, {"previous", brief_previous(turn)}, {"phrases", brief_phrases(turn)}});
+  size_t used = 0;
+  for (const auto& [name, text] : values) {
+    used += count_characters(text);
   }
-  return join(people, ", ");
+  const size_t summary = turn.setting().budget.summary_characters + 1;
+  const size_t whole = k_summaries_in_a_briefing * summary;
+  add_summaries(turn, Room(std::clamp(whole - std::min(used, whole), summary, 4 * summary)), values);
 }
 
 std::string latest_fold(const Board& board, int chapter) {
@@ -100,42 +239,11 @@ std::string latest_fold(const Board& board, int chapter) {
   return after == board.book_summaries().begin() ? "" : std::prev(after)->second;
 }
 
-std::string brief_book(const Turn& turn) {
-  constexpr size_t k_recent_chapters = 2;
-  const Board& board = turn.board();
-  std::vector<std::string> parts;
-  int chapter = turn.chunk().chapter;
-  for (size_t index = turn.job().chunk; index-- > 0 && parts.size() < k_recent_chapters;) {
-    if (const Chunk& earlier = board.chunk(index); earlier.chapter != chapter) {
-      chapter = earlier.chapter;
-      parts.push_back(earlier.summary.value_or(Summary{}).text);
-    }
-  }
-  parts.push_back(latest_fold(board, turn.chunk().chapter));
-  std::ranges::reverse(parts);
-  return keep_end(tidy_line(join(parts, " ")),
-                  (2 + k_recent_chapters) * (turn.setting().budget.summary_characters + 1));
-}
-
 std::string brief_chapter(const Turn& turn) {
   const Chunk* before = chunk_before_in_chapter(turn);
   return before == nullptr
              ? ""
              : keep_end(before->summary.value_or(Summary{}).text, turn.setting().budget.summary_characters);
-}
-
-std::string brief_previous(const Turn& turn) {
-  std::string text;
-  const auto append = [&](std::span<const Segment> segments) {
-    for (const Segment& segment : segments) {
-      text.append(segment.draft).append(" ");
-    }
-  };
-  if (const Chunk* before = chunk_before_in_chapter(turn)) {
-    append(before->segments);
-  }
-  append(std::span(turn.chunk().segments).first(turn.job().segments.front()));
-  return keep_end(tidy_line(plain_text(text)), turn.setting().budget.summary_characters * 2 / 3);
 }
 
 }  // namespace tomeglot

@@ -10,7 +10,6 @@ namespace {
 
 constexpr double k_smallest_chunk = 40;
 constexpr double k_largest_briefing = 1400;
-constexpr double k_summaries_in_a_briefing = 7;  // the room that the story, the glossary and the last lines take
 
 /// What a model's tokenizer makes of the two languages.
 struct Appetite {

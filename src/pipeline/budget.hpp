@@ -7,6 +7,9 @@
 
 namespace tomeglot {
 
+/// The room that the story, the glossary and the last lines take, in summaries of a chapter.
+constexpr size_t k_summaries_in_a_briefing = 7;
+
 /// How much fits in a request. It holds for the tightest of the servers, as every chunk visits them all.
 struct Budget {
   size_t chunk_tokens = 0;

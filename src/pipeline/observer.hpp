@@ -12,7 +12,7 @@ namespace tomeglot {
 /// A request in flight.
 struct Activity {
   Stage stage;
-  int chapter;
+  int chapter;               ///< 0 if it is about the whole book
   double tokens_per_second;  ///< 0 while the prompt is being read
 };
 

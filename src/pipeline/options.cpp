@@ -28,22 +28,24 @@ bool ChapterSelection::contains(int chapter) const {
 }
 
 bool PipelineOptions::runs(Stage stage) const {
-  return !switched_off.contains(stage) && (mode != Mode::draft || stage <= Stage::draft);
+  const Stage last = mode == Mode::glossary ? Stage::glossary : mode == Mode::draft ? Stage::draft : Stage::proofread;
+  return !switched_off.contains(stage) && stage <= last;
 }
 
 std::vector<Route> PipelineOptions::routes() const {
   std::vector<Route> all{{Stage::draft, Role::translator},
+                         k_naming,
                          {Stage::summary, is_classic() ? Role::translator : Role::proofreader},
                          {Stage::review, Role::proofreader},
                          {Stage::correct, Role::proofreader},
                          {Stage::proofread, Role::proofreader}};
-  if (!is_classic()) {
-    all.push_back({Stage::correct, Role::translator});
-  }
   if (has_second_model) {
     all.push_back(k_fallback);
   }
   std::erase_if(all, [&](const Route& route) { return !runs(route.stage); });
+  if (amends()) {
+    all.push_back(k_amending);
+  }
   return all;
 }
 

@@ -9,11 +9,18 @@
 
 namespace tomeglot {
 
-enum class Mode { full, draft, classic };
-constexpr Names<Mode, 3> k_modes{{"full", "draft", "classic"}};
+enum class Mode { full, draft, classic, glossary };
+constexpr Names<Mode, 4> k_modes{{"full", "draft", "classic", "glossary"}};
 
-enum class Stage { summary, draft, review, correct, proofread };
-constexpr Names<Stage, 5> k_stages{{"summary", "draft", "review", "correct", "proofread"}};
+enum class Stage { glossary, summary, draft, review, correct, proofread };
+constexpr Names<Stage, 6> k_stages{{"glossary", "summary", "draft", "review", "correct", "proofread"}};
+
+// Except for `automatic`, which leaves it to the model, each of these is the name of a file in prompts/.
+enum class Honorifics { automatic, keep, translate, drop };
+constexpr Names<Honorifics, 4> k_honorific_styles{{"auto", "keep", "translate", "drop"}};
+
+enum class NameOrder { automatic, source, given_first, family_first };
+constexpr Names<NameOrder, 4> k_name_orders{{"auto", "source", "given-first", "family-first"}};
 
 enum class Role { translator, proofreader };
 constexpr Names<Role, 2> k_roles{{"translator", "proofreader"}};
@@ -28,6 +35,11 @@ struct Route {
 
 /// The draft of a paragraph on which the translator has failed every try.
 constexpr Route k_fallback{Stage::draft, Role::proofreader};
+
+constexpr Route k_naming{Stage::glossary, Role::translator};
+
+/// The correction that brings a paragraph in line with a changed glossary, in whichever mode.
+constexpr Route k_amending{Stage::correct, Role::translator};
 
 /// With no ranges, every chapter.
 struct ChapterSelection {
@@ -45,7 +57,10 @@ struct PipelineOptions {
   ChapterSelection chapters;
   bool json_mode = false;
   bool has_second_model = false;
+  bool has_prequel = false;  ///< earlier volumes have left summaries
   std::string style;
+  Honorifics honorifics = Honorifics::automatic;
+  NameOrder name_order = NameOrder::automatic;
   int64_t chunk_tokens = 2400;  ///< of source; a small context makes it less
   int64_t tries = 3;
   double send_back_share = 0.08;
@@ -53,6 +68,7 @@ struct PipelineOptions {
   std::optional<double> length_ratio;  ///< of the language pair
 
   bool runs(Stage stage) const;
+  bool amends() const { return mode != Mode::glossary && !switched_off.contains(Stage::correct); }
   bool is_classic() const { return mode == Mode::classic; }
 
   /// Those that a run with these options can take.

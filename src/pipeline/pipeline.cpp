@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "book/tags.hpp"
+#include "pipeline/book_agenda.hpp"
 #include "pipeline/chunker.hpp"
+#include "pipeline/name_agenda.hpp"
 #include "pipeline/requests.hpp"
 #include "pipeline/runner.hpp"
 #include "text/unicode.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
@@ -34,7 +37,29 @@ void plan(Store& store, const std::vector<StoredUnit>& units, const Budget& budg
 
 }  // namespace
 
-void Pipeline::run(Store& store, Observer& observer) const {
+std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span<const Candidate> candidates,
+                                                         const Glossary& settled) const {
+  std::map<std::string, NameVerdict> verdicts = store.verdicts();
+  const auto count = [&](NameOutcome outcome) {
+    return std::ranges::count(candidates, outcome,
+                              [&](const Candidate& each) { return verdicts[each.entry.source].outcome; });
+  };
+  if (count(NameOutcome::open) == 0) {
+    return verdicts;
+  }
+  const std::vector<Server>& servers = get_servers();
+  const Setting setting{options, languages, settled, prompts, {}};
+  Recorder recorder(store, log);
+  NameAgenda agenda(setting, candidates, verdicts, servers, recorder);
+  run_agenda(agenda, servers, observer, on_stall);
+  const auto failed = count(NameOutcome::failed);
+  observer.notice(fmt::format(
+      "Glossary: {} translated, {} weeded out{}", count_of(count(NameOutcome::kept), "name"), count(NameOutcome::junk),
+      failed > 0 ? fmt::format(", and {} left for you to translate, as the model failed", failed) : ""));
+  return verdicts;
+}
+
+void Pipeline::run(Store& store, const Glossary& glossary, const Backstory& backstory) const {
   const std::vector<StoredUnit> units = store.units();
   if (!has_work(store, units, options)) {
     return;
@@ -42,7 +67,7 @@ void Pipeline::run(Store& store, Observer& observer) const {
   std::vector<std::string_view> sources(units.size());
   std::ranges::transform(units, sources.begin(), &StoredUnit::source);
 
-  const std::vector<Server> servers = get_servers();
+  const std::vector<Server>& servers = get_servers();
   const Budget budget =
       measure_budget(servers, options, languages, sample_of(sources), longest_instructions(prompts, options));
   if (received_signal() != 0) {
@@ -53,9 +78,13 @@ void Pipeline::run(Store& store, Observer& observer) const {
   PipelineOptions served = options;
   served.has_second_model =
       std::ranges::any_of(servers, [](const Server& server) { return server.seats.contains(k_fallback); });
+  served.has_prequel = !backstory.legacy.episodes.empty();
+  const Setting setting{served, languages, glossary, prompts, budget};
   Board board(store.chunks(), store.book_summaries(), served);
+  StoryMemory memory(backstory, board, glossary, languages.source);
   Recorder recorder(store, log);
-  run_board({served, languages, glossary, prompts, budget}, board, servers, recorder, observer, on_stall);
+  BookAgenda agenda(setting, board, memory, servers, recorder);
+  run_agenda(agenda, servers, observer, on_stall);
 }
 
 std::string sample_of(const std::vector<std::string_view>& paragraphs) {

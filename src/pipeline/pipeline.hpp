@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "glossary/glossary.hpp"
 #include "pipeline/link.hpp"
+#include "pipeline/memory/story_memory.hpp"
 #include "pipeline/prompts.hpp"
 #include "store/store.hpp"
 
@@ -12,16 +12,20 @@ namespace tomeglot {
 struct Pipeline {
   const PipelineOptions& options;
   const LanguagePair& languages;
-  const Glossary& glossary;
   const Prompts& prompts;
   fs::path log;  ///< for prompts and replies, or empty
+  Observer& observer;
 
   /// Called only if there is work to do.
-  std::function<std::vector<Server>()> get_servers;
+  std::function<const std::vector<Server>&()> get_servers;
   StallHandler on_stall;
 
-  /// Takes the stored units through every stage that they have not had.
-  void run(Store& store, Observer& observer) const;
+  /// The glossary stage. Returns a verdict on each candidate, and asks only for those that the store lacks.
+  std::map<std::string, NameVerdict> judge_names(Store& store, std::span<const Candidate> candidates,
+                                                 const Glossary& settled) const;
+
+  /// Takes the stored units through every later stage that they have not had.
+  void run(Store& store, const Glossary& glossary, const Backstory& backstory) const;
 };
 
 /// Text from all over a book, for guessing its language and measuring its tokens.

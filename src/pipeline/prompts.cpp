@@ -46,7 +46,7 @@ void check_override(const fs::path& path, std::string_view text, std::string_vie
   if (known.contains(needed) && !names_in(text).contains(needed)) {
     throw InputError("{}: this prompt needs {{{{{}}}}}, or the model would get no text", path.string(), needed);
   }
-  known.insert({"source_language", "target_language", "style"});
+  known.insert({"source_language", "target_language", "style", "naming"});
   for (const Placeholder& placeholder : find_placeholders(text)) {
     if (!known.contains(placeholder.name())) {
       throw InputError("{}:{}: {} is unknown. This prompt can use: {}", path.string(),

@@ -9,29 +9,34 @@ namespace tomeglot {
 
 void Recorder::record(const Turn& turn, const ChatRequest& request, const ChatResult& result) {
   const Job& job = turn.job();
-  const Usage& usage = result.usage;
-  const RequestRecord record{.stage = request.stage,
-                             .role = std::string(k_roles[job.route.role]),
-                             .model = turn.model(),
-                             .chapter = turn.chunk().chapter,
-                             .retry = job.is_retry,
-                             .prompt_tokens = usage.prompt_tokens,
-                             .cached_tokens = usage.cached_tokens,
-                             .reply_tokens = usage.reply_tokens,
-                             .seconds = usage.seconds,
-                             .problem = turn.problem()};
-  m_store.transaction([&] {
-    m_store.save_chunk(turn.chunk());
+  const RequestRecord facts{.role = std::string(k_roles[job.route.role]),
+                            .model = turn.model(),
+                            .chapter = turn.chunk().chapter,
+                            .retry = job.is_retry,
+                            .problem = turn.problem()};
+  record(facts, request, result, [&](Store& store) {
+    store.save_chunk(turn.chunk());
     for (const auto& [unit, reason] : turn.changes()) {
-      if (const auto parts = m_store.parts_of(unit); std::ranges::none_of(parts, &std::string::empty)) {
-        const std::string_view separator = turn.setting().languages.target.spaces_between_sentences ? " " : "";
-        m_store.append_revision({unit, record.stage, record.model, join_parts(parts, separator), reason});
-      }
+      append_revision_from_parts(store, {.unit = unit, .stage = request.stage, .model = turn.model(), .reason = reason},
+                                 turn.setting().languages.target);
     }
     const auto& folds = turn.board().book_summaries();
-    if (const auto fold = folds.find(fold_end(record.chapter)); job.task == Task::fold && fold != folds.end()) {
-      m_store.save_book_summary(fold->first, fold->second);
+    if (const auto fold = folds.find(job.folds_to); job.task == Task::fold && fold != folds.end()) {
+      store.save_book_summary(fold->first, fold->second);
     }
+  });
+}
+
+void Recorder::record(RequestRecord record, const ChatRequest& request, const ChatResult& result,
+                      const std::function<void(Store&)>& changes) {
+  const Usage& usage = result.usage;
+  record.stage = request.stage;
+  record.prompt_tokens = usage.prompt_tokens;
+  record.cached_tokens = usage.cached_tokens;
+  record.reply_tokens = usage.reply_tokens;
+  record.seconds = usage.seconds;
+  m_store.transaction([&] {
+    changes(m_store);
     m_store.log_request(record);
   });
 
@@ -49,6 +54,13 @@ void Recorder::record(const Turn& turn, const ChatRequest& request, const ChatRe
                         {"reply_tokens", usage.reply_tokens},
                         {"seconds", usage.seconds}};
     append_to_file(m_log, to_text(entry) + "\n");
+  }
+}
+
+void append_revision_from_parts(Store& store, Revision revision, const Language& target) {
+  if (const auto parts = store.parts_of(revision.unit); std::ranges::none_of(parts, &std::string::empty)) {
+    revision.text = join_parts(parts, target.spaces_between_sentences ? " " : "");
+    store.append_revision(revision);
   }
 }
 

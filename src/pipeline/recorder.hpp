@@ -5,7 +5,7 @@
 
 namespace tomeglot {
 
-/// Makes a turn last: one transaction for each reply.
+/// Makes a reply last: one transaction for each.
 class Recorder {
  public:
   /// `log` is a file for prompts and replies, or empty.
@@ -13,9 +13,16 @@ class Recorder {
 
   void record(const Turn& turn, const ChatRequest& request, const ChatResult& result);
 
+  /// Commits `changes` with the request's record, whose stage and costs are filled in here.
+  void record(RequestRecord record, const ChatRequest& request, const ChatResult& result,
+              const std::function<void(Store&)>& changes);
+
  private:
   Store& m_store;
   fs::path m_log;
 };
+
+/// Makes a revision of a unit's saved segments, if all of them are translated. `revision` needs no text.
+void append_revision_from_parts(Store& store, Revision revision, const Language& target);
 
 }  // namespace tomeglot

@@ -18,6 +18,8 @@ std::vector<ChatRequest> rehearse(const Book& book, const Setting& setting, Rout
     }
   }
   Board board(plan_chunks(units, {}, setting.budget), {}, setting.options);
+  const Backstory none;
+  StoryMemory memory(none, board, setting.glossary, setting.languages.source);
 
   // A title page is over too soon to be timed.
   double longest = 0;
@@ -36,7 +38,7 @@ std::vector<ChatRequest> rehearse(const Book& book, const Setting& setting, Rout
     Job job{route.stage == Stage::draft ? Task::draft : Task::summarise, route, full[at]};
     job.segments.resize(route.stage == Stage::draft ? board.chunk(job.chunk).segments.size() : 0);
     std::iota(job.segments.begin(), job.segments.end(), 0);
-    requests.push_back(compose_request(Turn(setting, board, job, ""), manner));
+    requests.push_back(compose_request(Turn(setting, board, memory, job, ""), manner));
   }
   return requests;
 }

@@ -27,6 +27,8 @@ Handler handler_for(const Turn& turn) {
       return {ask_draft, take_draft};
     case Task::redraft:
       return {ask_draft, take_redraft};
+    case Task::amend:
+      return {ask_correction, take_amendment};
     case Task::review:
       return {ask_review, take_review};
     case Task::correct:
@@ -42,6 +44,18 @@ std::string format_file(const PipelineOptions& options) {
   return options.json_mode ? "format.json.txt" : "format.lines.txt";
 }
 
+/// The sentences that the settings for names stand for.
+std::string naming_rules(const Prompts& prompts, const PipelineOptions& options, const PromptValues& values) {
+  std::vector<std::string> rules;
+  if (options.honorifics != Honorifics::automatic) {
+    rules.push_back(prompts.fill(fmt::format("honorifics.{}.txt", k_honorific_styles[options.honorifics]), values));
+  }
+  if (options.name_order != NameOrder::automatic) {
+    rules.push_back(prompts.fill(fmt::format("name-order.{}.txt", k_name_orders[options.name_order]), values));
+  }
+  return join(rules, " ");
+}
+
 /// The same sampling would fail the same way. The penalty stays mild: a strong one corrupts the words that a text
 /// has to repeat.
 Sampling loosened(Sampling sampling, int tries) {
@@ -54,27 +68,32 @@ Sampling loosened(Sampling sampling, int tries) {
 
 }  // namespace
 
-ChatRequest compose_request(const Turn& turn, const Manner& manner) {
-  const Setting& setting = turn.setting();
-  const Job& job = turn.job();
-  Question question = handler_for(turn).ask(turn);
+ChatRequest make_request(const Setting& setting, Stage stage, Question question, const Manner& manner, int tries,
+                         int round) {
   PromptValues lasting{{"source_language", setting.languages.source.name},
                        {"target_language", setting.languages.target.name},
                        {"style", setting.options.style}};
   lasting["format"] = setting.prompts.fill(format_file(setting.options), lasting);
+  lasting["naming"] = naming_rules(setting.prompts, setting.options, lasting);
   question.values.insert(lasting.begin(), lasting.end());
 
-  ChatRequest request{.stage = std::string(k_stages[job.route.stage]),
+  ChatRequest request{.stage = std::string(k_stages[stage]),
                       .system = setting.prompts.fill(question.prompt + ".system.txt", lasting),
                       .user = setting.prompts.fill(question.prompt + ".user.txt", question.values),
                       .schema = std::move(question.schema),
                       .grammar = std::move(question.grammar),
-                      .reply_tokens = static_cast<size_t>(question.reply_tokens * (1 + 0.5 * job.tries)),
+                      .reply_tokens = static_cast<size_t>(question.reply_tokens * (1 + 0.5 * tries)),
                       .manner = manner};
-  request.manner.sampling = loosened(manner.sampling, job.tries);
-  request.seed = static_cast<uint32_t>(
-      stable_hash(fmt::format("{} {}", turn.chunk().round, job.tries), stable_hash(request.user)) >> 33U);
+  request.manner.sampling = loosened(manner.sampling, tries);
+  request.seed =
+      static_cast<uint32_t>(stable_hash(fmt::format("{} {}", round, tries), stable_hash(request.user)) >> 33U);
+  return request;
+}
 
+ChatRequest compose_request(const Turn& turn, const Manner& manner) {
+  const Job& job = turn.job();
+  ChatRequest request =
+      make_request(turn.setting(), job.route.stage, handler_for(turn).ask(turn), manner, job.tries, turn.chunk().round);
   // A list of notes may say the same thing a few times over before its schema ends it, and that does no harm.
   const size_t allowed = allowed_repetition(join(turn.collect(&Segment::source), "\n"), turn.length_ratio());
   const size_t limit = request.grammar.empty() ? allowed + 1000 : allowed;
@@ -90,9 +109,10 @@ void take_answer(Turn& turn, const Attempt<std::string>& answer) {
 std::string longest_instructions(const Prompts& prompts, const PipelineOptions& options) {
   std::string longest;
   for (const auto& [name, text] : prompts.files()) {
-    if (name.ends_with(".system.txt")) {
+    if (name.ends_with(".system.txt") && !name.starts_with("glossary.")) {
       const std::string whole = replace_all(text, "{{format}}", prompts.files().at(format_file(options))) +
-                                options.style + prompts.files().at(replace_all(name, ".system.", ".user."));
+                                options.style + naming_rules(prompts, options, {}) +
+                                prompts.files().at(replace_all(name, ".system.", ".user."));
       longest = whole.size() > longest.size() ? whole : longest;
     }
   }

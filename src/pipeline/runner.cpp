@@ -6,8 +6,6 @@
 #include <mutex>
 #include <thread>
 
-#include "pipeline/requests.hpp"
-
 namespace tomeglot {
 namespace {
 
@@ -31,26 +29,11 @@ std::vector<std::set<Route>> phases_of(const Server& server) {
   return phases;
 }
 
-/// How many chapters may be in their draft at once.
-size_t count_translators(const std::vector<Server>& servers) {
-  if (servers.front().phases != Phases::none) {
-    return SIZE_MAX;  // a chapter that needs the other model for one paragraph can wait for the next swap
-  }
-  const auto drafts = [](const Server& server) { return server.seats.contains({Stage::draft, Role::translator}); };
-  return std::max<size_t>(1, std::ranges::count_if(servers, drafts));
-}
-
-/// One mutex guards the board and the store. A thread lets go of it only while it waits for its server.
+/// One mutex guards the agenda and the store. A thread lets go of it only while it waits for its server.
 class Runner {
  public:
-  Runner(const Setting& setting, Board& board, const std::vector<Server>& servers, Recorder& recorder,
-         Observer& observer, const StallHandler& on_stall)
-      : m_setting(setting),
-        m_board(board),
-        m_scheduler(board, setting.budget, count_translators(servers)),
-        m_recorder(recorder),
-        m_observer(observer),
-        m_on_stall(on_stall) {
+  Runner(Agenda& agenda, const std::vector<Server>& servers, Observer& observer, const StallHandler& on_stall)
+      : m_agenda(agenda), m_observer(observer), m_on_stall(on_stall) {
     for (const Server& server : servers) {
       m_lanes.emplace_back(server);
     }
@@ -80,7 +63,7 @@ class Runner {
   }
 
  private:
-  bool is_running() const { return !m_cancellation.cancelled() && m_scheduler.has_work(); }
+  bool is_running() const { return !m_cancellation.cancelled() && m_agenda.has_work(); }
 
   void work_guarded(Lane& lane) {
     std::unique_lock lock(m_mutex);
@@ -100,13 +83,13 @@ class Runner {
     Link link(lane.server, m_observer, m_on_stall, m_cancellation);
     std::vector<std::set<Route>> phases = phases_of(lane.server);
     while (is_running()) {
-      const auto job = next_job(phases, lane.server.phases == Phases::by_chapter);
-      if (!job) {
+      auto errand = next_errand(lane.server, phases);
+      if (!errand) {
         m_changed.wait(lock);
-      } else if (!do_job(lane, link, *job, lock)) {
+      } else if (!run_errand(lane, link, *errand, lock)) {
         lane.awaited = true;
         lock.unlock();
-        link.await_recovery(lane.server.seats.at(job->route));
+        link.await_recovery(lane.server.seats.at(errand->route));
         lock.lock();
         lane.awaited = false;
       }
@@ -114,44 +97,40 @@ class Runner {
   }
 
   /// The first phase is that of the loaded model, and lasts as long as it has work.
-  std::optional<Job> next_job(std::vector<std::set<Route>>& phases, bool by_chapter) const {
+  std::optional<Errand> next_errand(const Server& server, std::vector<std::set<Route>>& phases) {
     for (size_t tried = 0; tried < phases.size(); ++tried) {
-      if (auto job = m_scheduler.next(phases.front(), by_chapter)) {
-        return job;
+      if (auto errand = m_agenda.next(server, phases.front())) {
+        return errand;
       }
       std::ranges::rotate(phases, phases.begin() + 1);
     }
     return std::nullopt;
   }
 
-  /// False if the server is down. The job is then free for any other server that can do it.
-  bool do_job(Lane& lane, Link& link, const Job& job, std::unique_lock<std::mutex>& lock) {
-    const Seat& seat = lane.server.seats.at(job.route);
-    Turn turn(m_setting, m_board, job, seat.model->name());
-    ChatRequest request = compose_request(turn, seat.manner);
+  /// False if the server is down. The work is then free for any other server that can do it.
+  bool run_errand(Lane& lane, Link& link, Errand& errand, std::unique_lock<std::mutex>& lock) {
+    ChatRequest& request = errand.request;
     request.on_token = [&lane] {
       if (lane.tokens++ == 0) {
         lane.first_token = Clock::now();
       }
     };
     lane.tokens = 0;
-    lane.activity = Activity{job.route.stage, turn.chunk().chapter, 0};
-    m_board.set_busy(job.chunk, true);
+    lane.activity = Activity{errand.route.stage, errand.chapter, 0};
     m_changed.notify_all();
 
     lock.unlock();
-    const auto result = link.send(seat, request);
+    const auto result = link.send(lane.server.seats.at(errand.route), request);
     lock.lock();
 
     lane.activity.reset();
-    m_board.set_busy(job.chunk, false);
+    errand.release();
     m_changed.notify_all();
-    // After an error the board may be ahead of the store, and nothing more may be built on it.
+    // After an error the agenda may be ahead of the store, and nothing more may be built on it.
     if (result && !m_error) {
-      take_answer(turn, result->answer);
-      m_recorder.record(turn, request, *result);
-      if (!turn.problem().empty()) {
-        m_observer.notice(fmt::format("Chapter {}, {}: {}", turn.chunk().chapter, request.stage, turn.problem()));
+      if (const std::string problem = errand.take(request, *result); !problem.empty()) {
+        const std::string place = errand.chapter > 0 ? fmt::format("Chapter {}", errand.chapter) : "Whole book";
+        m_observer.notice(fmt::format("{}, {}: {}", place, request.stage, problem));
       }
     }
     return result.has_value();
@@ -159,7 +138,7 @@ class Runner {
 
   Progress progress() {
     const auto now = Clock::now();
-    Progress progress{.share_done = m_board.share_done(), .chapter_count = m_board.chunk(m_board.size() - 1).chapter};
+    Progress progress{.share_done = m_agenda.share_done(), .chapter_count = m_agenda.chapter_count()};
     for (const Lane& lane : m_lanes) {
       if (lane.awaited) {
         progress.awaited.push_back(lane.server.name);
@@ -185,10 +164,7 @@ class Runner {
     return progress;
   }
 
-  const Setting& m_setting;
-  Board& m_board;
-  Scheduler m_scheduler;
-  Recorder& m_recorder;
+  Agenda& m_agenda;
   Observer& m_observer;
   const StallHandler& m_on_stall;
 
@@ -198,7 +174,7 @@ class Runner {
   Cancellation m_cancellation;
   std::exception_ptr m_error;
 
-  double m_first_share = m_board.share_done();
+  double m_first_share = m_agenda.share_done();
   double m_last_share = m_first_share;
   Clock::time_point m_last_look = Clock::now();
   Seconds m_working{0};
@@ -207,9 +183,8 @@ class Runner {
 
 }  // namespace
 
-void run_board(const Setting& setting, Board& board, const std::vector<Server>& servers, Recorder& recorder,
-               Observer& observer, const StallHandler& on_stall) {
-  Runner(setting, board, servers, recorder, observer, on_stall).run();
+void run_agenda(Agenda& agenda, const std::vector<Server>& servers, Observer& observer, const StallHandler& on_stall) {
+  Runner(agenda, servers, observer, on_stall).run();
 }
 
 }  // namespace tomeglot

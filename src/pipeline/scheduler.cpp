@@ -15,6 +15,8 @@ Job job_for(const Segment& segment, Step step, const PipelineOptions& options) {
                                : Route{Stage::draft, Role::translator}};
     case Step::redraft:
       return {Task::redraft, {Stage::draft, Role::translator}};
+    case Step::amend:
+      return {Task::amend, k_amending};
     case Step::review:
       return {Task::review, {Stage::review, Role::proofreader}};
     case Step::correct:
@@ -86,13 +88,17 @@ Scheduler::Reading Scheduler::plan_reading() const {
   while (end > 0 && !m_board.tally(end - 1).is_drafting()) {
     --end;
   }
-  const auto need = [&](Task task, size_t index, bool can_start) {
-    reading.frontier = std::min(reading.frontier, task == Task::fold ? index + 1 : index);
+  const auto need = [&](Task task, size_t index, bool can_start, int folds_to = 0) {
+    reading.frontier = std::min(reading.frontier, folds_to > 0 ? index + 1 : index);
     if (can_start && !reading.next && !m_board.tally(index).busy) {
       reading.next = summary_job(task, index);
+      reading.next->folds_to = folds_to;
     }
   };
 
+  if (end > 0 && m_board.options().has_prequel && !m_board.book_summaries().contains(0)) {
+    need(Task::fold, 0, true);
+  }
   bool dozen_is_read = true;
   for (size_t index = 0; index < end; ++index) {
     const Chunk& chunk = m_board.chunk(index);
@@ -103,7 +109,7 @@ Scheduler::Reading Scheduler::plan_reading() const {
     dozen_is_read = dozen_is_read && chunk.summary;
     if (index + 1 < end && fold_end(m_board.chunk(index + 1).chapter) != fold_end(chunk.chapter)) {
       if (dozen_is_read && !m_board.book_summaries().contains(fold_end(chunk.chapter))) {
-        need(Task::fold, index, reading.frontier > index);
+        need(Task::fold, index, reading.frontier > index, fold_end(chunk.chapter));
       }
       dozen_is_read = true;
     }

@@ -14,9 +14,10 @@ constexpr int fold_end(int chapter) {
   return (chapter + k_chapters_in_a_fold - 1) / k_chapters_in_a_fold * k_chapters_in_a_fold;
 }
 
-enum class Task { summarise, fold, draft, redraft, review, correct, proofread };
+enum class Task { summarise, fold, draft, redraft, amend, review, correct, proofread };
 
-/// One request's worth of work. A fold belongs to the last chunk that it covers.
+/// One request's worth of work. A fold belongs to the last chunk that it covers, or to the first of the book if it
+/// covers the earlier volumes.
 struct Job {
   Task task;
   Route route;
@@ -24,6 +25,7 @@ struct Job {
   std::vector<size_t> segments;
   int tries = 0;
   bool is_retry = false;  ///< after a failure, a split or a wrong length
+  int folds_to = 0;       ///< the last chapter that a fold covers
 };
 
 /// Decides what a free server does next. It has no state of its own.

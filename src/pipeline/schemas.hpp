@@ -24,6 +24,10 @@ inline Json string_schema(size_t longest) {
   return {{"type", "string"}, {"maxLength", longest}};
 }
 
+inline Json choice_schema(const std::vector<std::string_view>& choices) {
+  return {{"type", "string"}, {"enum", choices}};
+}
+
 inline Json number_schema(size_t highest) {
   return {{"type", "integer"}, {"minimum", 1}, {"maximum", highest}};
 }

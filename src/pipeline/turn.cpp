@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "book/tag_repair.hpp"
-#include "book/tags.hpp"
 
 namespace tomeglot {
 
@@ -11,12 +10,14 @@ bool is_too_large(const Failure& failure) {
   return failure.kind == Failure::Kind::too_long || failure.kind == Failure::Kind::cut_off;
 }
 
-Turn::Turn(const Setting& setting, Board& board, const Job& job, std::string model)
+Turn::Turn(const Setting& setting, Board& board, StoryMemory& memory, Job job, std::string model)
     : m_setting(setting),
       m_board(board),
-      m_job(job),
+      m_memory(memory),
+      m_job(std::move(job)),
       m_model(std::move(model)),
-      m_length_ratio(board.length_ratio(job.chunk)) {}
+      m_narrator(memory.cast().narrator(moment())),
+      m_checker{setting.languages, setting.glossary, board.length_ratio(m_job.chunk), m_narrator.gender} {}
 
 std::vector<std::string> Turn::collect(std::string Segment::* field) const {
   std::vector<std::string> texts(size());
@@ -35,13 +36,12 @@ double Turn::source_tokens() const {
 }
 
 Sample Turn::sample(const Segment& segment, std::string_view translation) const {
-  return {plain_text(segment.source), plain_text(translation), m_setting.languages, m_length_ratio};
+  return m_checker.sample(segment.source, translation);
 }
 
 void Turn::revise(Segment& segment, std::string text, const std::string& reason) {
   segment.text = std::move(text);
-  std::erase_if(segment.findings, is_doubt);
-  std::ranges::move(find_doubts(sample(segment, segment.text)), std::back_inserter(segment.findings));
+  m_checker.check(segment);
   std::string& reasons = m_changes[segment.unit];
   reasons += (reasons.empty() || reason.empty() ? "" : "; ") + reason;
 }
@@ -53,10 +53,13 @@ bool Turn::improve(Segment& segment, std::string_view text, const std::string& r
     return false;
   }
   const Sample proposed = sample(segment, repaired.text);
-  const auto is_new = [&](const Finding& doubt) {
-    return std::ranges::count(segment.findings, doubt.kind, &Finding::kind) == 0;
+  const std::vector<Finding> doubts = find_doubts(proposed);
+  const std::vector<Finding> present_doubts = find_doubts(sample(segment, segment.text));
+  const auto has_grown = [&](const Finding& doubt) {
+    return std::ranges::count(doubts, doubt.kind, &Finding::kind) >
+           std::ranges::count(present_doubts, doubt.kind, &Finding::kind);
   };
-  if (find_defect(proposed) || std::ranges::any_of(find_doubts(proposed), is_new)) {
+  if (find_defect(proposed) || std::ranges::any_of(doubts, has_grown)) {
     return false;
   }
   revise(segment, std::move(repaired.text), reason);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "glossary/glossary.hpp"
+#include "pipeline/checker.hpp"
+#include "pipeline/memory/story_memory.hpp"
 #include "pipeline/prompts.hpp"
 #include "pipeline/scheduler.hpp"
 
@@ -27,15 +28,19 @@ struct Question {
 /// One job as a stage sees it: it reads the board to make its question, and changes its chunk with the answer.
 class Turn {
  public:
-  Turn(const Setting& setting, Board& board, const Job& job, std::string model);
+  Turn(const Setting& setting, Board& board, StoryMemory& memory, Job job, std::string model);
 
   const Setting& setting() const { return m_setting; }
   const PipelineOptions& options() const { return m_setting.options; }
   Board& board() const { return m_board; }
+  StoryMemory& memory() const { return m_memory; }
+  Moment moment() const { return m_memory.moment_of(m_job.chunk); }
+  const Character& narrator() const { return m_narrator; }
+  const Checker& checker() const { return m_checker; }
   const Job& job() const { return m_job; }
   Chunk& chunk() const { return m_board.chunk(m_job.chunk); }
   const std::string& model() const { return m_model; }
-  std::optional<double> length_ratio() const { return m_length_ratio; }
+  std::optional<double> length_ratio() const { return m_checker.length_ratio; }
 
   /// Of the job's segments.
   size_t size() const { return m_job.segments.size(); }
@@ -71,9 +76,11 @@ class Turn {
  private:
   const Setting& m_setting;
   Board& m_board;
-  const Job& m_job;
+  StoryMemory& m_memory;
+  Job m_job;
   std::string m_model;
-  std::optional<double> m_length_ratio;
+  Character m_narrator;
+  Checker m_checker;
   std::string m_problem;
   std::map<UnitId, std::string> m_changes;
 };

@@ -1,6 +1,5 @@
 #include "project/project.hpp"
 
-#include "glossary/files.hpp"
 #include "project/set_aside.hpp"
 #include "util/hash.hpp"
 #include "util/strings.hpp"
@@ -12,11 +11,11 @@ constexpr std::string_view k_store_file = "project.db";
 constexpr std::string_view k_lock_file = "run.lock";
 
 std::unique_ptr<FileLock> enter(const fs::path& folder, Project::Access access) {
+  if (access != Project::Access::run && !fs::exists(folder / k_store_file)) {
+    throw InputError("{}: this is not a project. Give the folder that 'translate' made, such as book.ru.tomeglot",
+                     folder.string());
+  }
   if (access == Project::Access::look) {
-    if (!fs::exists(folder / k_store_file)) {
-      throw InputError("{}: this is not a project. Give the folder that 'translate' made, such as book.ru.tomeglot",
-                       folder.string());
-    }
     return nullptr;
   }
   std::error_code error;
@@ -38,14 +37,54 @@ std::string fingerprint(std::string_view bytes) {
 }  // namespace
 
 Project::Project(const fs::path& folder, Access access)
-    : m_folder(folder), m_lock(enter(folder, access)), m_store(folder / k_store_file) {
-  if (access == Access::run && !fs::exists(glossary_file())) {
-    write_file_atomically(glossary_file(), k_glossary_header);
-  }
-}
+    : m_folder(folder), m_lock(enter(folder, access)), m_store(folder / k_store_file) {}
 
 bool Project::is_run_by_another() const {
   return !m_lock && FileLock::is_held(m_folder / k_lock_file);
+}
+
+std::unique_ptr<FileLock> Project::try_lock() const {
+  auto lock = std::make_unique<FileLock>(m_folder / k_lock_file);
+  return lock->acquired() ? std::move(lock) : nullptr;
+}
+
+fs::path Project::home() const {
+  const auto remembered = m_store.fact("series");
+  const auto found = remembered ? find_series() : m_folder;
+  if (!found) {
+    throw InputError(
+        "{}: its series is no longer in {}. Run 'translate' with --series and the folder that it is in now",
+        m_folder.string(), *remembered);
+  }
+  return *found;
+}
+
+SeriesStore* Project::series() {
+  if (!m_series && m_store.fact("series")) {
+    m_series.emplace(home() / k_series_file);
+  }
+  return m_series ? &*m_series : nullptr;
+}
+
+/// The way from the project comes first, so that a copy of both folders is a series of its own.
+std::optional<fs::path> Project::find_series() const {
+  for (const std::string_view name : {"series_from_here", "series"}) {
+    if (const auto way = m_store.fact(name); way && fs::exists(m_folder / *way / k_series_file)) {
+      return fs::canonical(m_folder / *way);
+    }
+  }
+  return std::nullopt;
+}
+
+void Project::set_series(const fs::path& folder, int volume) {
+  m_series.reset();
+  m_store.set_fact("series", fs::canonical(folder).string());
+  m_store.set_fact("series_from_here", fs::relative(folder, m_folder).string());
+  m_store.set_fact("volume", std::to_string(volume));
+}
+
+int Project::volume() const {
+  return parse_number<int>(m_store.fact("volume").value_or("")).value_or(1);
 }
 
 std::optional<LanguagePair> Project::languages() const {

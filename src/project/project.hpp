@@ -1,25 +1,43 @@
 #pragma once
 
 #include "project/source.hpp"
+#include "store/series_store.hpp"
 #include "store/store.hpp"
 #include "util/file_lock.hpp"
 
 namespace tomeglot {
 
+constexpr std::string_view k_series_file = "series.db";
+
 /// A folder with all the work on one book in one language: a copy of the source, `project.db` and `glossary.csv`.
 class Project {
  public:
   enum class Access {
-    look,  ///< the project exists, and a run may be working on it
-    run,   ///< makes it if need be, and keeps other runs out
+    look,    ///< the project exists, and a run may be working on it
+    change,  ///< the project exists, and runs are kept out
+    run,     ///< the same, but makes it if need be
   };
 
   Project(const fs::path& folder, Access access);
 
   const fs::path& folder() const { return m_folder; }
-  fs::path glossary_file() const { return m_folder / "glossary.csv"; }
   Store& store() { return m_store; }
   bool is_run_by_another() const;
+
+  /// For a project that is open to look: keeps runs out while it is held. Null if one is at work.
+  std::unique_ptr<FileLock> try_lock() const;
+
+  /// The folder of its series, or else its own.
+  fs::path home() const;
+  fs::path glossary_file() const { return home() / "glossary.csv"; }
+  fs::path cards_file() const { return home() / "cards.csv"; }
+
+  /// Null for a book that stands alone.
+  SeriesStore* series();
+  /// Nothing for such a book, or if the series is no longer where it was.
+  std::optional<fs::path> find_series() const;
+  void set_series(const fs::path& folder, int volume);
+  int volume() const;
 
   /// Nothing until a source has been taken in.
   std::optional<LanguagePair> languages() const;
@@ -37,6 +55,7 @@ class Project {
   fs::path m_folder;
   std::unique_ptr<FileLock> m_lock;
   Store m_store;
+  std::optional<SeriesStore> m_series;
 };
 
 }  // namespace tomeglot

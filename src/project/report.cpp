@@ -17,9 +17,9 @@ struct UnitState {
   std::vector<Finding> findings;
 };
 
-std::unordered_map<UnitId, UnitState> read_states(const Store& store) {
+std::unordered_map<UnitId, UnitState> read_states(const std::vector<Chunk>& chunks) {
   std::unordered_map<UnitId, UnitState> states;
-  for (const Chunk& chunk : store.chunks()) {
+  for (const Chunk& chunk : chunks) {
     for (const Segment& segment : chunk.segments) {
       UnitState& state = states[segment.unit];
       state.finished = state.finished && segment.step == Step::done;
@@ -46,9 +46,9 @@ void count(Report::Counts& counts, const StoredUnit& unit, const UnitState& stat
   }
 }
 
-void read_units(const Store& store, Report& report, std::optional<double> expected_ratio) {
-  constexpr size_t k_excerpt = 60;
-  auto states = read_states(store);
+void read_units(const Store& store, const std::vector<Chunk>& chunks, Report& report,
+                std::optional<double> expected_ratio) {
+  auto states = read_states(chunks);
   double source_length = 0;
   double target_length = 0;
   for (const StoredUnit& unit : store.units()) {
@@ -56,7 +56,7 @@ void read_units(const Store& store, Report& report, std::optional<double> expect
     count(report.counts, unit, state);
     count(report.chapters.at(unit.chapter - 1).counts, unit, state);
     const auto remark = [&](const Finding& finding) {
-      return Report::Remark{unit.chapter, unit.place, keep_start(plain_text(unit.source), k_excerpt), finding};
+      return Report::Remark{unit.chapter, unit.place, keep_start(plain_text(unit.source), Report::k_excerpt), finding};
     };
     if (!unit.skipped.empty()) {
       report.skipped.push_back(remark({"skipped", unit.skipped}));
@@ -64,6 +64,10 @@ void read_units(const Store& store, Report& report, std::optional<double> expect
       source_length += static_cast<double>(plain_length(unit.source));
       target_length += static_cast<double>(plain_length(*unit.translation));
       std::ranges::transform(state.findings, std::back_inserter(report.findings), remark);
+      if (state.failure) {
+        report.findings.push_back(
+            remark({"stage-failed", "redoing it failed, so it is as it was: " + state.failure->message}));
+      }
     } else if (state.failure) {
       report.untranslated.push_back(remark(*state.failure));
     }
@@ -90,11 +94,12 @@ bool Report::is_complete(const ChapterSelection& selection) const {
   });
 }
 
-Report make_report(Project& project) {
+Report make_report(Project& project, const std::vector<Chunk>* chunks) {
   Report report{.project = project.folder(), .running = project.is_run_by_another()};
   Store& store = project.store();
   store.snapshot([&] {
     report.book = project.book_name();
+    report.volume = store.fact("series") ? std::optional(project.volume()) : std::nullopt;
     if (const auto languages = project.languages()) {
       report.from = languages->source.tag;
       report.to = languages->target.tag;
@@ -102,7 +107,7 @@ Report make_report(Project& project) {
     for (std::string& title : store.chapter_titles()) {
       report.chapters.push_back({static_cast<int>(report.chapters.size()) + 1, std::move(title)});
     }
-    read_units(store, report, project.length_ratio());
+    read_units(store, chunks != nullptr ? *chunks : store.chunks(), report, project.length_ratio());
     report.costs = store.costs();
   });
   return report;

@@ -6,6 +6,8 @@ namespace tomeglot {
 
 /// Where a project stands. Every paragraph is counted once: translated, skipped, untranslated or waiting.
 struct Report {
+  static constexpr size_t k_excerpt = 60;  ///< characters
+
   struct Counts {
     size_t translated = 0;
     size_t finished = 0;      ///< of those, the ones that have been through the last stage
@@ -42,6 +44,7 @@ struct Report {
   fs::path project;
   std::string from;
   std::string to;
+  std::optional<int> volume;  ///< in a series
   bool running = false;
   Counts counts;
   std::vector<Chapter> chapters;
@@ -54,6 +57,7 @@ struct Report {
   bool is_complete(const ChapterSelection& selection = {}) const;
 };
 
-Report make_report(Project& project);
+/// `chunks` stand in for the stored ones.
+Report make_report(Project& project, const std::vector<Chunk>* chunks = nullptr);
 
 }  // namespace tomeglot

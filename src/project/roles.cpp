@@ -98,7 +98,8 @@ std::vector<Assignment> read_assignments(SettingReader& reader, PipelineOptions&
   std::vector<Assignment> assignments;
   const std::vector<Route> taken = options.routes();
   for (const Role role : {Role::translator, Role::proofreader}) {
-    for (const Stage stage : {Stage::draft, Stage::summary, Stage::review, Stage::correct, Stage::proofread}) {
+    for (const Stage stage :
+         {Stage::draft, Stage::summary, Stage::review, Stage::correct, Stage::proofread, Stage::glossary}) {
       const Route route{stage, role};
       std::vector<std::string> sections{fmt::format("{}.", k_roles[role])};
       Post post = role == Role::translator ? translator : proofreader;

@@ -23,6 +23,8 @@ PipelineOptions read_pipeline_options(SettingReader& reader) {
   reader.read("mode", options.mode, k_modes);
   reader.read("json_mode", options.json_mode);
   reader.read("style", options.style);
+  reader.read("honorifics", options.honorifics, k_honorific_styles);
+  reader.read("name_order", options.name_order, k_name_orders);
   reader.read("chunk_tokens", options.chunk_tokens, 40, 1e5);
   reader.read("tries", options.tries, 1, 20);
   reader.read("send_back_share", options.send_back_share, 0, 1);
@@ -54,6 +56,10 @@ Settings read_settings(SettingReader& reader, const Environment& environment) {
                     .pipeline = read_pipeline_options(reader)};
   reader.read("encoding", settings.encoding);
   reader.read("glossary", settings.glossary);
+  reader.read("series", settings.series);
+  int volume = 0;
+  reader.read("volume", volume, 1, 1e4);
+  settings.volume = volume > 0 ? std::optional(volume) : std::nullopt;
   reader.read("prompts", settings.prompts);
   reader.read("log", settings.log);
   reader.read("hooks.on_finish", settings.hooks.on_finish);

@@ -20,6 +20,8 @@ struct Settings {
   std::optional<Language> from;
   std::string encoding;
   fs::path glossary;
+  fs::path series;
+  std::optional<int> volume;
   fs::path prompts;
   fs::path log;
   PipelineOptions pipeline;

@@ -3,27 +3,53 @@
 #include <algorithm>
 
 #include "glossary/files.hpp"
-#include "pipeline/pipeline.hpp"
+#include "project/cards_file.hpp"
+#include "project/checking.hpp"
 #include "project/hooks.hpp"
+#include "project/naming.hpp"
 #include "project/output.hpp"
-#include "project/rig_setup.hpp"
+#include "project/series.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
 
-std::vector<GlossaryEntry> read_glossaries(const fs::path& given, const Project& project) {
-  std::vector<GlossaryEntry> entries = given.empty() ? std::vector<GlossaryEntry>{} : read_glossary(given);
-  std::ranges::move(read_glossary(project.glossary_file()), std::back_inserter(entries));
-  return entries;
+void tell_of_changes(const GlossaryEffect& effect, Observer& observer) {
+  if (effect.respelled + effect.to_amend > 0) {
+    observer.notice(fmt::format("The glossary has changed: names are replaced in {}, and {} for a model to amend",
+                                count_of(effect.respelled, "paragraph"), effect.to_amend));
+  }
+}
+
+/// Takes a project that has its book through the glossary and all that follows.
+void run_stages(Project& project, const Book& book, const Pipeline& pipeline) {
+  build_glossary(project, book, pipeline);
+  if (pipeline.options.mode == Mode::glossary) {
+    return;
+  }
+  const Glossary glossary = ProjectGlossary(project).load();
+  tell_of_changes(follow_glossary(project, glossary), pipeline.observer);
+  pipeline.run(project.store(), glossary, backstory_of(project));
+  leave_legacy(project, glossary);
+  for (const Volume& volume : volumes_behind(project, glossary)) {
+    pipeline.observer.notice(fmt::format("Names have changed since volume {}. To bring it in line, translate {} again",
+                                         volume.number, volume.book));
+  }
 }
 
 }  // namespace
 
 Translator::Translator(const Settings& settings, Observer& observer)
-    : m_settings(settings), m_observer(observer), m_target(target_language(settings)), m_prompts(settings.prompts) {
+    : m_settings(settings),
+      m_observer(observer),
+      m_target(target_language(settings)),
+      m_prompts(settings.prompts),
+      m_servers(settings, observer) {
   if (!settings.glossary.empty()) {
-    read_glossary(settings.glossary);
+    const GlossaryLanguages tags{settings.from ? settings.from->tag : "", m_target.tag};
+    for (const std::string& remark : read_glossary_file(settings.glossary, tags).left_out) {
+      observer.notice(remark);
+    }
   }
   if (!settings.log.empty()) {
     require_writable(settings.log);
@@ -70,7 +96,6 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
   remember_output_options(project, m_settings.output);
   const auto stored = project.languages();
   const LanguagePair languages = choose_languages(source, stored, folder);
-  const Glossary glossary(read_glossaries(m_settings.glossary, project), languages.source);
   PipelineOptions options = m_settings.pipeline;
   options.length_ratio = options.length_ratio ? options.length_ratio : languages.usual_length_ratio();
 
@@ -81,15 +106,21 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
     m_observer.notice(fmt::format("The source has changed: {} new or edited, {} gone. The rest is kept",
                                   count_of(sync.added, "paragraph"), sync.retired));
   }
+  const fs::path glossary_file = take_in_names(project);
 
   const auto on_stall = [&](const std::string& server, const std::string& cause) {
     Environment more = facts;
     more.insert({{"TOMEGLOT_SERVER", server}, {"TOMEGLOT_MESSAGE", cause}});
     run_hook(m_settings.hooks.on_stall, "stall", std::move(more), m_observer);
   };
-  const Pipeline pipeline{options, languages, glossary, m_prompts, m_settings.log, [this] { return get_servers(); },
-                          on_stall};
-  pipeline.run(project.store(), m_observer);
+  m_servers.forget();
+  run_stages(project, source.book(),
+             {options, languages, m_prompts, m_settings.log, m_observer,
+              [this]() -> const auto& { return m_servers.get(); }, on_stall});
+  if (options.mode == Mode::glossary) {
+    facts["TOMEGLOT_OUTPUT"] = glossary_file;
+    return {glossary_file, make_report(project), true};
+  }
 
   for (const std::string& remark : write_book(project, source, output, m_settings.output)) {
     m_observer.notice(remark);
@@ -97,6 +128,24 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
   Report report = make_report(project);
   const bool complete = report.is_complete(options.chapters);
   return {output, std::move(report), complete};
+}
+
+fs::path Translator::take_in_names(Project& project) const {
+  const fs::path series = m_settings.series.empty() && project.series() != nullptr ? project.home() : m_settings.series;
+  if (!series.empty()) {
+    join_series(project, series, m_settings.volume);
+    m_observer.notice(fmt::format("It is volume {} of the series in {}", project.volume(), series.string()));
+  } else if (m_settings.volume) {
+    throw InputError("--volume is a book's number in a series. Name its folder with --series");
+  }
+  ProjectGlossary glossary(project);
+  if (!m_settings.glossary.empty()) {
+    glossary.remember_given(m_settings.glossary);
+  }
+  // A mistake in either file is found now, and a row that a person has added is noted, in case they delete it again.
+  glossary.update([](GlossaryState& /*state*/) {});
+  read_cards(project.cards_file(), !series.empty());
+  return glossary.file();
 }
 
 LanguagePair Translator::choose_languages(const Source& source, const std::optional<LanguagePair>& stored,
@@ -109,23 +158,6 @@ LanguagePair Translator::choose_languages(const Source& source, const std::optio
     return {*m_settings.from, m_target};
   }
   return {stored ? stored->source : detect_language(source, m_target), m_target};
-}
-
-std::vector<Server> Translator::get_servers() {
-  const std::vector<Assignment>& assignments = m_settings.assignments;
-  if (!names_a_server(m_settings)) {
-    if (!m_rig) {
-      m_rig.emplace(for_own_use(prepare_rig(m_settings.rig, m_observer)), m_settings, m_observer);
-    }
-    return m_rig->connect();
-  }
-  for (const Assignment& assignment : assignments) {
-    if (assignment.endpoint.url.empty()) {
-      throw InputError("no server is given for the {} stage. Name one, as in --translator http://localhost:8080",
-                       k_stages[assignment.route.stage]);
-    }
-  }
-  return connect_servers(assignments, m_observer);
 }
 
 }  // namespace tomeglot

@@ -2,7 +2,7 @@
 
 #include "pipeline/prompts.hpp"
 #include "project/report.hpp"
-#include "project/running_rig.hpp"
+#include "project/server_pool.hpp"
 
 namespace tomeglot {
 
@@ -14,7 +14,7 @@ struct Order {
 };
 
 struct Delivery {
-  fs::path output;
+  fs::path output;  ///< the book, or in glossary mode the glossary
   Report report;
   bool complete;  ///< in the selected chapters
 };
@@ -32,13 +32,14 @@ class Translator {
   Delivery work_on(const Order& order, Environment& facts);
   LanguagePair choose_languages(const Source& source, const std::optional<LanguagePair>& stored,
                                 const fs::path& project) const;
-  std::vector<Server> get_servers();
+  /// Settles where the project's names are kept. Returns that file.
+  fs::path take_in_names(Project& project) const;
 
   const Settings& m_settings;
   Observer& m_observer;
   Language m_target;
   Prompts m_prompts;
-  std::optional<RunningRig> m_rig;  ///< started for the first book that needs it, and kept for the rest
+  ServerPool m_servers;
 };
 
 }  // namespace tomeglot

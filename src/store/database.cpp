@@ -9,8 +9,9 @@ namespace tomeglot {
 Database::Database(const std::filesystem::path& path) : m_name(path) {
   constexpr int k_wait_for_writer_ms = 30'000;
   try {
-    m_connection = std::make_unique<SQLite::Database>(
-        std::filesystem::absolute(path).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, k_wait_for_writer_ms);
+    m_connection =
+        std::make_unique<SQLite::Database>(path.empty() ? ":memory:" : std::filesystem::absolute(path).string(),
+                                           SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, k_wait_for_writer_ms);
   } catch (const SQLite::Exception& error) {
     fail(error);
   }
@@ -46,7 +47,7 @@ void Database::fail(const SQLite::Exception& error) const {
                   m_name, error.what());
     case SQLITE_NOTADB:
     case SQLITE_CORRUPT:
-      throw InputError("{}: the project's store is damaged ({}). Restore it from a backup", m_name, error.what());
+      throw InputError("{}: the store is damaged ({}). Restore it from a backup", m_name, error.what());
     default:
       throw Error("{}: {}", m_name, error.what());
   }

@@ -17,6 +17,7 @@ class Database {
  public:
   using Row = SQLite::Statement;
 
+  /// With an empty path, it lives in memory.
   explicit Database(const std::filesystem::path& path);
 
   const std::string& name() const { return m_name; }
@@ -72,8 +73,5 @@ class Database {
   std::unique_ptr<SQLite::Database> m_connection;
   std::map<std::string, Row, std::less<>> m_statements;
 };
-
-/// Creates the tables, or runs the migrations that the file has not had.
-void migrate(Database& database);
 
 }  // namespace tomeglot

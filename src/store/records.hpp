@@ -8,14 +8,17 @@
 #include "book/book.hpp"
 #include "checks/checks.hpp"
 #include "glossary/entry.hpp"
+#include "store/story.hpp"
 
 namespace tomeglot {
 
 using UnitId = int64_t;
 
-/// What a segment needs next. It only moves forward, except that a new run sends `failed` back to `draft`.
-enum class Step { draft, measure, redraft, review, correct, proofread, done, failed };
-constexpr Names<Step, 8> k_steps{{"draft", "measure", "redraft", "review", "correct", "proofread", "done", "failed"}};
+/// What a segment needs next. It only moves forward, except by `redo`, and that a new run sends `failed` back to
+/// `draft`. `amend` is never stored: it is a detour that a change in the glossary calls for, from any later step.
+enum class Step { draft, measure, redraft, amend, review, correct, proofread, done, failed };
+constexpr Names<Step, 9> k_steps{
+    {"draft", "measure", "redraft", "amend", "review", "correct", "proofread", "done", "failed"}};
 
 /// What travels as one numbered line: a unit, or a part of one that is too long for a chunk.
 struct Segment {
@@ -31,16 +34,10 @@ struct Segment {
   std::vector<Finding> findings;
 };
 
-struct Person {
-  std::string name;
-  Gender gender = Gender::unknown;
-};
-
 /// The story of a chapter up to the end of a chunk.
 struct Summary {
   std::string text;
-  std::vector<Person> people;  ///< in this chunk
-  Gender narrator = Gender::unknown;
+  std::vector<StoryFact> facts;  ///< from this chunk, whose place is their stamp. Everyone in it has one on gender.
 };
 
 /// Neighbouring segments of one chapter, and all the state of the work on them. The next request is a function of
@@ -62,11 +59,21 @@ struct Revision {
   std::string reason;
 };
 
+enum class NameOutcome { open, kept, junk, failed };
+constexpr Names<NameOutcome, 4> k_name_outcomes{{"open", "kept", "junk", "failed"}};
+
+/// What the model has made of a name so far.
+struct NameVerdict {
+  NameOutcome outcome = NameOutcome::open;
+  int tries = 0;
+  GlossaryEntry entry;  ///< if it is kept
+};
+
 struct RequestRecord {
   std::string stage;
   std::string role;
   std::string model;
-  int chapter = 0;
+  int chapter = 0;  ///< 0 if it is about the whole book
   bool retry = false;
   int64_t prompt_tokens = 0;
   int64_t cached_tokens = 0;

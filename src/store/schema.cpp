@@ -1,15 +1,13 @@
+#include "store/schema.hpp"
+
 #include <array>
 
-#include "store/database.hpp"
 #include "util/error.hpp"
 
 namespace tomeglot {
 namespace {
 
-constexpr int k_application_id = 0x544F4D45;  // "TOME"
-
-// Entry N takes a file from format version N to N + 1. Once released, an entry never changes.
-constexpr std::array k_migrations{
+constexpr std::array k_project_migrations{
     R"sql(
 -- The record: what the book says, and what was made of it. Rows are retired or superseded, never deleted.
 
@@ -97,6 +95,80 @@ CREATE INDEX findings_by_segment ON findings (segment);
 
 CREATE TABLE book_summaries (last_chapter INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
 )sql",
+    R"sql(
+-- Names. The remembered and the applied glossary are facts.
+
+CREATE TABLE deleted_names (spelling TEXT PRIMARY KEY) STRICT;
+
+CREATE TABLE verdicts (
+  name    TEXT PRIMARY KEY,
+  outcome TEXT NOT NULL,
+  tries   INTEGER NOT NULL,
+  entry   TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE narrator_hints (chapter INTEGER PRIMARY KEY, name TEXT NOT NULL, gender TEXT NOT NULL) STRICT;
+
+-- What the summaries say about people. story.hpp explains the columns.
+
+CREATE TABLE story_facts (
+  chunk     INTEGER NOT NULL REFERENCES chunks ON DELETE CASCADE,
+  who       TEXT NOT NULL,
+  trait     TEXT NOT NULL,
+  value     TEXT NOT NULL,
+  whom      TEXT NOT NULL,
+  authority TEXT NOT NULL
+) STRICT;
+CREATE INDEX story_facts_by_chunk ON story_facts (chunk);
+
+INSERT INTO story_facts SELECT chunk, name, 'gender', replace(gender, 'unknown', ''), '', 'passage' FROM people ORDER BY rowid;
+INSERT INTO story_facts SELECT id, '', 'narrator', narrator, '', 'passage' FROM chunks WHERE narrator <> 'unknown';
+DROP TABLE people;
+ALTER TABLE chunks DROP COLUMN narrator;
+)sql",
+};
+
+constexpr std::array k_series_migrations{
+    R"sql(
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+CREATE TABLE deleted_names (spelling TEXT PRIMARY KEY) STRICT;
+
+CREATE TABLE volumes (
+  number      INTEGER PRIMARY KEY,
+  book        TEXT NOT NULL,
+  project     TEXT NOT NULL,
+  source_hash TEXT NOT NULL,
+  glossary    TEXT NOT NULL DEFAULT ''
+) STRICT;
+
+-- What each volume hands on. story.hpp explains the columns.
+
+CREATE TABLE story_facts (
+  volume    INTEGER NOT NULL REFERENCES volumes ON DELETE CASCADE,
+  chapter   INTEGER NOT NULL,
+  part      INTEGER NOT NULL,
+  who       TEXT NOT NULL,
+  trait     TEXT NOT NULL,
+  value     TEXT NOT NULL,
+  whom      TEXT NOT NULL,
+  authority TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE summaries (
+  volume  INTEGER NOT NULL REFERENCES volumes ON DELETE CASCADE,
+  chapter INTEGER NOT NULL,
+  part    INTEGER NOT NULL,
+  is_fold INTEGER NOT NULL,
+  text    TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE paragraphs (
+  volume      INTEGER NOT NULL REFERENCES volumes ON DELETE CASCADE,
+  source      TEXT NOT NULL,
+  translation TEXT NOT NULL
+) STRICT;
+)sql",
 };
 
 int read_number(Database& database, std::string_view sql) {
@@ -107,23 +179,31 @@ int read_number(Database& database, std::string_view sql) {
 
 }  // namespace
 
-void migrate(Database& database) {
-  constexpr int k_current = static_cast<int>(k_migrations.size());
-  if (read_number(database, "PRAGMA application_id") != k_application_id &&
+Schema project_schema() {
+  return {"project", 0x544F4D45, k_project_migrations};  // "TOME"
+}
+
+Schema series_schema() {
+  return {"series", 0x544F4D53, k_series_migrations};  // "TOMS"
+}
+
+void migrate(Database& database, const Schema& schema) {
+  const auto current = static_cast<int>(schema.migrations.size());
+  if (read_number(database, "PRAGMA application_id") != schema.application_id &&
       read_number(database, "SELECT count(*) FROM sqlite_schema") > 0) {
-    throw InputError("{}: this is not a Tomeglot project", database.name());
+    throw InputError("{}: this is not a Tomeglot {}", database.name(), schema.owner);
   }
-  if (const int version = read_number(database, "PRAGMA user_version"); version > k_current) {
-    throw InputError("{}: a newer Tomeglot wrote this project (format {}; this one reads up to {}). Please upgrade",
-                     database.name(), version, k_current);
+  if (const int version = read_number(database, "PRAGMA user_version"); version > current) {
+    throw InputError("{}: a newer Tomeglot wrote this {} (format {}; this one reads up to {}). Please upgrade",
+                     database.name(), schema.owner, version, current);
   }
   // FULL syncs the log at each commit, which NORMAL would leave to the next checkpoint.
   database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
-  while (read_number(database, "PRAGMA user_version") < k_current) {
+  while (read_number(database, "PRAGMA user_version") < current) {
     database.run_script("BEGIN IMMEDIATE");
-    if (const int version = read_number(database, "PRAGMA user_version"); version < k_current) {
+    if (const int version = read_number(database, "PRAGMA user_version"); version < current) {
       database.run_script(fmt::format("{}; PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                      k_migrations.at(version), k_application_id, version + 1));
+                                      schema.migrations[version], schema.application_id, version + 1));
     }
     database.run_script("COMMIT");
   }

@@ -1,51 +1,14 @@
 #include "store/store.hpp"
 
-#include "store/database.hpp"
+#include "glossary/files.hpp"
+#include "store/schema.hpp"
 
 namespace tomeglot {
-namespace {
 
-void run_between(Database& database, const std::string& begin, const std::function<void()>& body) {
-  database.run_script(begin);
-  try {
-    body();
-    database.run_script("COMMIT");
-  } catch (...) {
-    database.roll_back();
-    throw;
-  }
-}
-
-}  // namespace
-
-Store::Store(const std::filesystem::path& path) : m_database(std::make_unique<Database>(path)) {
-  migrate(*m_database);
-}
-
-Store::~Store() = default;
-
-void Store::transaction(const std::function<void()>& changes) {
-  run_between(*m_database, "BEGIN IMMEDIATE", changes);
-}
-
-void Store::snapshot(const std::function<void()>& queries) {
-  run_between(*m_database, "BEGIN", queries);
-}
-
-std::optional<std::string> Store::fact(std::string_view name) const {
-  std::optional<std::string> value;
-  m_database->query(
-      "SELECT value FROM facts WHERE name = ?", [&](Database::Row& row) { value = row.getColumn(0).getString(); },
-      name);
-  return value;
-}
-
-void Store::set_fact(std::string_view name, std::string_view value) {
-  m_database->execute("REPLACE INTO facts VALUES (?, ?)", name, value);
-}
+Store::Store(const std::filesystem::path& path) : StoreFile(path, project_schema()) {}
 
 void Store::log_request(const RequestRecord& request) {
-  m_database->execute(
+  database().execute(
       "INSERT INTO requests (stage, role, model, chapter, retry, prompt_tokens, cached_tokens, reply_tokens, seconds, "
       "problem) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       request.stage, request.role, request.model, request.chapter, request.retry, request.prompt_tokens,
@@ -54,7 +17,7 @@ void Store::log_request(const RequestRecord& request) {
 
 std::vector<StageCost> Store::costs() const {
   std::vector<StageCost> costs;
-  m_database->query(
+  database().query(
       "SELECT stage, count(*), sum(retry), sum(prompt_tokens), sum(cached_tokens), sum(reply_tokens), sum(seconds) "
       "FROM requests GROUP BY stage ORDER BY min(id)",
       [&](Database::Row& row) {
@@ -62,6 +25,50 @@ std::vector<StageCost> Store::costs() const {
                          row.getColumn(5), row.getColumn(6)});
       });
   return costs;
+}
+
+std::map<std::string, NameVerdict> Store::verdicts() const {
+  std::map<std::string, NameVerdict> verdicts;
+  database().query("SELECT name, outcome, tries, entry FROM verdicts", [&](Database::Row& row) {
+    const std::vector<GlossaryEntry> entry = parse_entries(row.getColumn(3).getString());
+    verdicts[row.getColumn(0)] = {database().read_enum(k_name_outcomes, row.getColumn(1)), row.getColumn(2),
+                                  entry.empty() ? GlossaryEntry{} : entry.front()};
+  });
+  return verdicts;
+}
+
+void Store::save_verdict(std::string_view name, const NameVerdict& verdict) {
+  const bool is_kept = verdict.outcome == NameOutcome::kept;
+  database().execute("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", name, k_name_outcomes[verdict.outcome], verdict.tries,
+                     is_kept ? glossary_csv(std::vector{verdict.entry}) : "");
+}
+
+void Store::forget_fruitless_verdicts() {
+  database().execute("DELETE FROM verdicts WHERE outcome <> 'kept'");
+}
+
+std::vector<NarratorHint> Store::narrator_hints() const {
+  std::vector<NarratorHint> hints;
+  database().query("SELECT chapter, name, gender FROM narrator_hints ORDER BY chapter", [&](Database::Row& row) {
+    hints.push_back({row.getColumn(0), row.getColumn(1), database().read_enum(k_genders, row.getColumn(2))});
+  });
+  return hints;
+}
+
+void Store::save_narrator_hints(std::span<const NarratorHint> hints) {
+  database().execute("DELETE FROM narrator_hints");
+  for (const NarratorHint& hint : hints) {
+    database().execute("REPLACE INTO narrator_hints VALUES (?, ?, ?)", hint.chapter, hint.name, k_genders[hint.gender]);
+  }
+}
+
+std::optional<std::vector<GlossaryEntry>> Store::applied_glossary() const {
+  const auto csv = fact("applied_glossary");
+  return csv ? std::optional(parse_entries(*csv)) : std::nullopt;
+}
+
+void Store::save_applied_glossary(const std::vector<GlossaryEntry>& entries) {
+  set_fact("applied_glossary", glossary_csv(entries));
 }
 
 }  // namespace tomeglot

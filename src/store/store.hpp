@@ -1,34 +1,19 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <map>
-#include <memory>
 #include <span>
 
+#include "glossary/scan.hpp"
 #include "store/records.hpp"
+#include "store/store_file.hpp"
 
 namespace tomeglot {
 
-class Database;
-
-/// A project's SQLite file; schema.cpp describes it. One thread uses a Store at a time.
-class Store {
+/// A project's SQLite file; schema.cpp describes it.
+class Store : public StoreFile {
  public:
-  /// Creates the file, or brings an older one up to date. One from a newer release is refused.
-  explicit Store(const std::filesystem::path& path);
-  Store(const Store&) = delete;
-  Store& operator=(const Store&) = delete;
-  ~Store();
-
-  /// All that `changes` stores is on disk when this returns. If it throws, none is.
-  void transaction(const std::function<void()>& changes);
-
-  /// All that `queries` reads is from one moment, even while a run is writing.
-  void snapshot(const std::function<void()>& queries);
-
-  std::optional<std::string> fact(std::string_view name) const;
-  void set_fact(std::string_view name, std::string_view value);
+  /// With no path, it lives in memory.
+  explicit Store(const std::filesystem::path& path = {});
 
   /// Units keep their ids, and so their translations, as long as their text is the same. The rest are retired.
   UnitSync sync_units(const Book& book);
@@ -36,6 +21,8 @@ class Store {
   std::vector<StoredUnit> units() const;
   std::vector<std::string> chapter_titles() const;
   void append_revision(const Revision& revision);
+  /// Of the units that are not retired, the oldest first.
+  std::vector<Revision> revisions() const;
 
   /// In reading order.
   std::vector<Chunk> chunks() const;
@@ -46,15 +33,26 @@ class Store {
   /// The texts of a unit's segments, in order. They can be in several chunks.
   std::vector<std::string> parts_of(UnitId unit) const;
 
-  /// By the last chapter that they cover.
+  /// By the last chapter that they cover. That of chapter 0 covers the earlier volumes.
   std::map<int, std::string> book_summaries() const;
   void save_book_summary(int last_chapter, std::string_view text);
+  void forget_book_summary(int last_chapter);
+
+  /// By the name that the model was asked about.
+  std::map<std::string, NameVerdict> verdicts() const;
+  void save_verdict(std::string_view name, const NameVerdict& verdict);
+  /// Those that gave no entry.
+  void forget_fruitless_verdicts();
+
+  std::vector<NarratorHint> narrator_hints() const;
+  void save_narrator_hints(std::span<const NarratorHint> hints);
+
+  /// The entries that the translation was last brought in line with.
+  std::optional<std::vector<GlossaryEntry>> applied_glossary() const;
+  void save_applied_glossary(const std::vector<GlossaryEntry>& entries);
 
   void log_request(const RequestRecord& request);
   std::vector<StageCost> costs() const;
-
- private:
-  std::unique_ptr<Database> m_database;
 };
 
 }  // namespace tomeglot

@@ -41,20 +41,20 @@ std::vector<std::optional<KnownUnit>> recognise(Database& database, const Book& 
 }  // namespace
 
 UnitSync Store::sync_units(const Book& book) {
-  const auto recognised = recognise(*m_database, book);
+  const auto recognised = recognise(database(), book);
   UnitSync sync;
-  m_database->query("SELECT count(*) FROM units WHERE NOT retired",
-                    [&](Database::Row& row) { sync.retired = row.getColumn(0).getUInt(); });
-  m_database->execute("UPDATE units SET retired = 1");
+  database().query("SELECT count(*) FROM units WHERE NOT retired",
+                   [&](Database::Row& row) { sync.retired = row.getColumn(0).getUInt(); });
+  database().execute("UPDATE units SET retired = 1");
   for (size_t position = 0; position < book.units.size(); ++position) {
     const Unit& unit = book.units[position];
     const auto& known = recognised[position];
     if (known) {
-      m_database->execute(
+      database().execute(
           "UPDATE units SET retired = 0, role = ?, position = ?, chapter = ?, place = ?, skipped = ? WHERE id = ?",
           k_unit_roles[unit.role], position, unit.chapter, unit.place, unit.skipped, known->id);
     } else {
-      m_database->execute(
+      database().execute(
           "INSERT INTO units (role, position, chapter, place, skipped, source) VALUES (?, ?, ?, ?, ?, ?)",
           k_unit_roles[unit.role], position, unit.chapter, unit.place, unit.skipped, unit.text);
     }
@@ -65,16 +65,16 @@ UnitSync Store::sync_units(const Book& book) {
     }
   }
 
-  m_database->execute("DELETE FROM chapters");
+  database().execute("DELETE FROM chapters");
   for (size_t index = 0; index < book.chapters.size(); ++index) {
-    m_database->execute("INSERT INTO chapters VALUES (?, ?)", index + 1, book.chapters[index]);
+    database().execute("INSERT INTO chapters VALUES (?, ?)", index + 1, book.chapters[index]);
   }
   return sync;
 }
 
 Translations Store::translations_for(const Book& book) const {
   Translations translations;
-  for (auto& known : recognise(*m_database, book)) {
+  for (auto& known : recognise(database(), book)) {
     const bool wanted = book.units[translations.size()].skipped.empty();
     translations.push_back(known && wanted ? std::move(known->translation) : std::nullopt);
   }
@@ -83,7 +83,7 @@ Translations Store::translations_for(const Book& book) const {
 
 std::vector<StoredUnit> Store::units() const {
   std::vector<StoredUnit> units;
-  m_database->query(
+  database().query(
       "SELECT units.id, chapter, place, source, skipped, text FROM units "
       "LEFT JOIN revisions ON revisions.id = revision WHERE NOT retired ORDER BY position",
       [&](Database::Row& row) {
@@ -95,17 +95,28 @@ std::vector<StoredUnit> Store::units() const {
 
 std::vector<std::string> Store::chapter_titles() const {
   std::vector<std::string> titles;
-  m_database->query("SELECT title FROM chapters ORDER BY number",
-                    [&](Database::Row& row) { titles.push_back(row.getColumn(0)); });
+  database().query("SELECT title FROM chapters ORDER BY number",
+                   [&](Database::Row& row) { titles.push_back(row.getColumn(0)); });
   return titles;
 }
 
 void Store::append_revision(const Revision& revision) {
-  m_database->execute(
+  database().execute(
       "INSERT INTO revisions (unit, parent, stage, model, text, reason) SELECT id, revision, ?, ?, ?, ? FROM units "
       "WHERE id = ?",
       revision.stage, revision.model, revision.text, revision.reason, revision.unit);
-  m_database->execute("UPDATE units SET revision = ? WHERE id = ?", m_database->last_id(), revision.unit);
+  database().execute("UPDATE units SET revision = ? WHERE id = ?", database().last_id(), revision.unit);
+}
+
+std::vector<Revision> Store::revisions() const {
+  std::vector<Revision> revisions;
+  database().query(
+      "SELECT unit, stage, model, text, reason FROM revisions JOIN units ON units.id = unit WHERE NOT retired "
+      "ORDER BY revisions.id",
+      [&](Database::Row& row) {
+        revisions.push_back({row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3), row.getColumn(4)});
+      });
+  return revisions;
 }
 
 }  // namespace tomeglot

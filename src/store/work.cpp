@@ -8,14 +8,14 @@ namespace tomeglot {
 using Row = Database::Row;
 
 std::vector<Chunk> Store::chunks() const {
-  Database& database = *m_database;
+  Database& file = database();
   std::unordered_map<int64_t, std::vector<Finding>> findings;
-  database.query("SELECT segment, kind, message FROM findings ORDER BY rowid",
-                 [&](Row& row) { findings[row.getColumn(0)].push_back({row.getColumn(1), row.getColumn(2)}); });
+  file.query("SELECT segment, kind, message FROM findings ORDER BY rowid",
+             [&](Row& row) { findings[row.getColumn(0)].push_back({row.getColumn(1), row.getColumn(2)}); });
 
   std::vector<Chunk> chunks;
   std::unordered_map<int64_t, size_t> index_by_id;
-  database.query(
+  file.query(
       "SELECT chunk, chapter, unit, offset, segments.source, draft, text, step, tries, batch, sent_back, segments.id "
       "FROM segments JOIN units ON units.id = unit WHERE NOT retired AND skipped = '' ORDER BY position, offset",
       [&](Row& row) {
@@ -25,27 +25,28 @@ std::vector<Chunk> Store::chunks() const {
         }
         chunks[entry->second].segments.push_back(
             {row.getColumn(2), row.getColumn(3), row.getColumn(4), row.getColumn(5), row.getColumn(6),
-             database.read_enum(k_steps, row.getColumn(7)), row.getColumn(8), row.getColumn(9),
+             file.read_enum(k_steps, row.getColumn(7)), row.getColumn(8), row.getColumn(9),
              row.getColumn(10).getInt() != 0, std::move(findings[row.getColumn(11)])});
       });
 
   for (Chunk& chunk : chunks) {
-    database.query(
-        "SELECT round, summary_tries, summary, narrator FROM chunks WHERE id = ?",
+    file.query(
+        "SELECT round, summary_tries, summary FROM chunks WHERE id = ?",
         [&](Row& row) {
           chunk.round = row.getColumn(0);
           chunk.summary_tries = row.getColumn(1);
           if (!row.getColumn(2).isNull()) {
-            chunk.summary =
-                Summary{.text = row.getColumn(2), .narrator = database.read_enum(k_genders, row.getColumn(3))};
+            chunk.summary = Summary{.text = row.getColumn(2)};
           }
         },
         chunk.id);
-    database.query(
-        "SELECT name, gender FROM people WHERE chunk = ? ORDER BY rowid",
+    file.query(
+        "SELECT who, trait, value, whom, authority FROM story_facts WHERE chunk = ? ORDER BY rowid",
         [&](Row& row) {
           if (chunk.summary) {
-            chunk.summary->people.push_back({row.getColumn(0), database.read_enum(k_genders, row.getColumn(1))});
+            chunk.summary->facts.push_back({row.getColumn(0), file.read_enum(k_traits, row.getColumn(1)),
+                                            row.getColumn(2), row.getColumn(3),
+                                            file.read_enum(k_authorities, row.getColumn(4))});
           }
         },
         chunk.id);
@@ -54,49 +55,49 @@ std::vector<Chunk> Store::chunks() const {
 }
 
 void Store::save_chunk(Chunk& chunk) {
-  Database& database = *m_database;
+  Database& file = database();
   if (chunk.id == 0) {
-    database.execute("INSERT INTO chunks DEFAULT VALUES");
-    chunk.id = database.last_id();
+    file.execute("INSERT INTO chunks DEFAULT VALUES");
+    chunk.id = file.last_id();
   }
-  database.execute("UPDATE chunks SET round = ?, summary_tries = ? WHERE id = ?", chunk.round, chunk.summary_tries,
-                   chunk.id);
+  file.execute("UPDATE chunks SET round = ?, summary_tries = ?, summary = NULL WHERE id = ?", chunk.round,
+               chunk.summary_tries, chunk.id);
+  file.execute("DELETE FROM story_facts WHERE chunk = ?", chunk.id);
   if (chunk.summary) {
-    database.execute("UPDATE chunks SET summary = ?, narrator = ? WHERE id = ?", chunk.summary->text,
-                     k_genders[chunk.summary->narrator], chunk.id);
-    database.execute("DELETE FROM people WHERE chunk = ?", chunk.id);
-    for (const Person& person : chunk.summary->people) {
-      database.execute("INSERT INTO people VALUES (?, ?, ?)", chunk.id, person.name, k_genders[person.gender]);
+    file.execute("UPDATE chunks SET summary = ? WHERE id = ?", chunk.summary->text, chunk.id);
+    for (const StoryFact& fact : chunk.summary->facts) {
+      file.execute("INSERT INTO story_facts VALUES (?, ?, ?, ?, ?, ?)", chunk.id, fact.who, k_traits[fact.trait],
+                   fact.value, fact.whom, k_authorities[fact.authority]);
     }
   }
 
   // The segments of retired units are not loaded, and stay as they are.
-  database.execute(
+  file.execute(
       "DELETE FROM segments WHERE chunk = ? AND (SELECT NOT retired AND skipped = '' FROM units WHERE id = unit)",
       chunk.id);
   for (const Segment& segment : chunk.segments) {
-    database.execute(
+    file.execute(
         "INSERT INTO segments (chunk, unit, offset, source, draft, text, step, tries, batch, sent_back) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         chunk.id, segment.unit, segment.offset, segment.source, segment.draft, segment.text, k_steps[segment.step],
         segment.tries, segment.batch, segment.sent_back);
-    const int64_t id = database.last_id();
+    const int64_t id = file.last_id();
     for (const Finding& finding : segment.findings) {
-      database.execute("INSERT INTO findings VALUES (?, ?, ?)", id, finding.kind, finding.message);
+      file.execute("INSERT INTO findings VALUES (?, ?, ?)", id, finding.kind, finding.message);
     }
   }
 }
 
 void Store::forget_undrafted_chapters() {
-  m_database->execute(
+  database().execute(
       "DELETE FROM segments WHERE unit IN (SELECT id FROM units WHERE chapter NOT IN "
       "(SELECT chapter FROM segments JOIN units ON units.id = unit WHERE text <> ''))");
-  m_database->execute("DELETE FROM chunks WHERE id NOT IN (SELECT chunk FROM segments)");
+  database().execute("DELETE FROM chunks WHERE id NOT IN (SELECT chunk FROM segments)");
 }
 
 std::vector<std::string> Store::parts_of(UnitId unit) const {
   std::vector<std::string> parts;
-  m_database->query(
+  database().query(
       "SELECT text FROM segments WHERE unit = ? ORDER BY offset", [&](Row& row) { parts.push_back(row.getColumn(0)); },
       unit);
   return parts;
@@ -104,13 +105,17 @@ std::vector<std::string> Store::parts_of(UnitId unit) const {
 
 std::map<int, std::string> Store::book_summaries() const {
   std::map<int, std::string> summaries;
-  m_database->query("SELECT last_chapter, text FROM book_summaries",
-                    [&](Row& row) { summaries.emplace(row.getColumn(0).getInt(), row.getColumn(1).getString()); });
+  database().query("SELECT last_chapter, text FROM book_summaries",
+                   [&](Row& row) { summaries.emplace(row.getColumn(0).getInt(), row.getColumn(1).getString()); });
   return summaries;
 }
 
 void Store::save_book_summary(int last_chapter, std::string_view text) {
-  m_database->execute("REPLACE INTO book_summaries VALUES (?, ?)", last_chapter, text);
+  database().execute("REPLACE INTO book_summaries VALUES (?, ?)", last_chapter, text);
+}
+
+void Store::forget_book_summary(int last_chapter) {
+  database().execute("DELETE FROM book_summaries WHERE last_chapter = ?", last_chapter);
 }
 
 }  // namespace tomeglot

@@ -1,5 +1,6 @@
 """Runs the real program in a folder of its own."""
 
+import csv
 import json
 import os
 import sqlite3
@@ -71,6 +72,24 @@ class Program:
 
     def findings(self):
         return [finding["kind"] for finding in self.status()["findings"]]
+
+    def glossary(self, folder="book.ru.tomeglot"):
+        """Its rows, by source."""
+        with (self.folder / folder / "glossary.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row["source"]: row for row in csv.DictReader(file)}
+
+    def edit_glossary(self, source, folder="book.ru.tomeglot", **cells):
+        """Changes or adds a row as a spreadsheet would. With no cells, deletes it."""
+        path, rows = self.folder / folder / "glossary.csv", self.glossary(folder)
+        header = path.read_text("utf-8-sig").splitlines()[0].split(",")
+        if cells:
+            rows.setdefault(source, {"source": source}).update(cells)
+        else:
+            del rows[source]
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, header)
+            writer.writeheader()
+            writer.writerows(rows.values())
 
     def query(self, sql, project="book.ru.tomeglot"):
         with closing(sqlite3.connect(self.folder / project / "project.db")) as database:

@@ -58,6 +58,11 @@ class Request:
     def schema(self):
         return self.body.get("format") or self.body.get("response_format", {}).get("json_schema", {}).get("schema")
 
+    @property
+    def names(self):
+        """Those that a glossary request asks about."""
+        return self.schema["properties"]["entries"]["items"]["properties"]["source"]["enum"]
+
     def prose(self, paragraphs):
         if self.in_json:
             return {"paragraphs": [{"number": n, "text": text} for n, text in enumerate(paragraphs, 1)]}
@@ -94,11 +99,19 @@ def example_of(schema):
     return {"string": "Things happen.", "integer": 1, "boolean": True}[schema["type"]]
 
 
+def entry_for(name, **fields):
+    return {"source": name, "category": "character", "gender": "unknown", "target": translate(name), **fields}
+
+
 def flawless(request):
     if not request.schema and (literal := re.fullmatch(r'root ::= (".*")', request.body.get("grammar", ""))):
         return json.loads(literal[1])
     if request.stage == "draft":
         return request.prose(map(translate, request.paragraphs))
+    if request.stage == "glossary":
+        nicknames = ", ".join(re.findall(r"^- .*nicknames: (.*)\)$", request.user, re.MULTILINE)).split(", ")
+        nicknames = [{"source": name, "target": translate(name)} for name in nicknames]
+        return {"entries": [entry_for(name, nicknames=nicknames) for name in request.names]}
     if request.schema and not request.in_json:
         return example_of(request.schema)
     return request.prose(request.paragraphs) if request.paragraphs else Reply(endless="la ")

@@ -67,12 +67,10 @@ void spend_try(const Turn& turn, Segment& segment, const std::string& problem) {
 }  // namespace
 
 Question ask_draft(const Turn& turn) {
-  PromptValues values{{"glossary", brief_glossary(turn)}, {"people", brief_people(turn)}};
+  PromptValues values = brief_scene(turn);
   // After two failures the story itself is a suspect: it may be what the model refuses, or what does not fit.
   if (turn.job().tries < 2) {
-    values.insert({{"book_summary", brief_book(turn)},
-                   {"chapter_summary", brief_chapter(turn)},
-                   {"previous", brief_previous(turn)}});
+    add_story(turn, values);
   }
   return ask_for_prose(turn, "draft", std::move(values), turn.collect(&Segment::source));
 }

@@ -72,7 +72,6 @@ Question ask_for_edits(const Turn& turn, const std::string& prompt, const std::s
   }
   fields["find"] = string_schema(k_longest_field);
   fields["replace"] = string_schema(k_longest_field);
-  values["people"] = brief_people(turn);
   values["paragraphs"] = write_numbered_lines(paragraphs);
   return {.prompt = prompt,
           .values = std::move(values),
@@ -122,7 +121,9 @@ std::vector<Edit> read_edits(Turn& turn, const Answer& answer, std::string_view 
 }  // namespace
 
 Question ask_review(const Turn& turn) {
-  return ask_for_edits(turn, "review", "notes", {{"glossary", brief_glossary(turn)}, {"source", list_sources(turn)}});
+  PromptValues values = brief_scene(turn);
+  values["source"] = list_sources(turn);
+  return ask_for_edits(turn, "review", "notes", std::move(values));
 }
 
 void take_review(Turn& turn, const Answer& answer) {
@@ -135,7 +136,7 @@ void take_review(Turn& turn, const Answer& answer) {
 }
 
 Question ask_proofreading(const Turn& turn) {
-  return ask_for_edits(turn, "proofread", "edits", {});
+  return ask_for_edits(turn, "proofread", "edits", {{"people", brief_people(turn)}});
 }
 
 void take_proofreading(Turn& turn, const Answer& answer) {

@@ -26,5 +26,6 @@ void take_proofreading(Turn& turn, const Answer& answer);
 Question ask_correction(const Turn& turn);
 Question ask_classic_proofreading(const Turn& turn);
 void take_rewrite(Turn& turn, const Answer& answer);
+void take_amendment(Turn& turn, const Answer& answer);
 
 }  // namespace tomeglot

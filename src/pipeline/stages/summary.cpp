@@ -9,7 +9,9 @@ namespace tomeglot {
 namespace {
 
 constexpr size_t k_most_people = 12;
+constexpr size_t k_most_addresses = 8;
 constexpr size_t k_longest_name = 40;
+constexpr size_t k_longest_remark = 60;
 
 size_t chapter_limit(const Turn& turn) {
   return turn.setting().budget.summary_characters;
@@ -31,19 +33,70 @@ std::string passage(const Turn& turn, std::string Segment::* field) {
   return keep_start(trim(text), static_cast<size_t>(share * static_cast<double>(count_characters(text))));
 }
 
-/// The last summary of each chapter in the dozen that ends with the job's chunk.
+/// The summary that a fold builds on, with the moment up to which that goes.
+Episode fold_before(const Turn& turn) {
+  const int end = turn.job().folds_to;
+  if (end == 0) {
+    return turn.memory().backstory().legacy.fold.value_or(Episode{});
+  }
+  return {{turn.moment().volume, end - k_chapters_in_a_fold, SIZE_MAX},
+          latest_fold(turn.board(), turn.chunk().chapter)};
+}
+
+/// The last summary of each chapter that a fold adds.
 std::string dozen_chapters(const Turn& turn) {
-  const Board& board = turn.board();
   const size_t limit = chapter_limit(turn) * 2 / (2 + turn.job().tries);
+  const size_t next = turn.job().folds_to == 0 ? 0 : turn.job().chunk + 1;
+  const Moment start = fold_before(turn).until;
   std::string text;
-  int chapter = 0;
-  for (size_t index = turn.job().chunk + 1;
-       index-- > 0 && fold_end(board.chunk(index).chapter) == fold_end(turn.chunk().chapter);) {
-    if (const Chunk& chunk = board.chunk(index); std::exchange(chapter, chunk.chapter) != chunk.chapter) {
-      text.insert(0, keep_start(chunk.summary.value_or(Summary{}).text, limit) + "\n");
-    }
+  for (const Episode& chapter : turn.memory().chapters_before(next, k_chapters_in_a_fold)) {
+    text.insert(0, chapter.until > start ? keep_start(chapter.text, limit) + "\n" : "");
   }
   return std::string(trim(text));
+}
+
+std::string short_field(const Json& object, std::string_view name, size_t longest) {
+  return keep_start(tidy_line(text_of(member(object, name))), longest);
+}
+
+std::string known_gender(const Json& value) {
+  const Gender gender = parse_gender(text_of(value));
+  return std::string(gender == Gender::unknown ? "" : k_genders[gender]);
+}
+
+std::vector<StoryFact> read_facts(const Turn& turn, const Json& reply) {
+  std::vector<StoryFact> facts;
+  std::set<std::string> people;
+  for (const Json& person : member(reply, "people")) {
+    const std::string name = short_field(person, "name", k_longest_name);
+    if (!name.empty() && people.size() < k_most_people && people.insert(name).second) {
+      facts.push_back({name, Trait::gender, known_gender(member(person, "gender"))});
+      if (const std::string speech = short_field(person, "speech", k_longest_remark); !speech.empty()) {
+        facts.push_back({name, Trait::speech, speech});
+      }
+    }
+  }
+  // Models fill a name that they lack with "unknown", "none" or a sentence.
+  const auto name_in = [&](const Json& object, std::string_view field) {
+    const std::string name = short_field(object, field, k_longest_name);
+    return people.contains(name) || !turn.setting().glossary.find_in(name).empty() ? name : "";
+  };
+  if (const StoryFact narrator{name_in(reply, "narrator_name"), Trait::narrator,
+                               known_gender(member(reply, "narrator"))};
+      !narrator.who.empty() || !narrator.value.empty()) {
+    facts.push_back(narrator);
+  }
+  std::set<std::pair<std::string, std::string>> pairs;
+  for (const Json& address : member(reply, "addresses")) {
+    const StoryFact fact{name_in(address, "speaker"), Trait::address, text_of(member(address, "form")),
+                         name_in(address, "listener"),
+                         member(address, "changed") == true ? Authority::turn : Authority::passage};
+    if (!fact.who.empty() && !fact.whom.empty() && (fact.value == k_formal || fact.value == k_informal) &&
+        pairs.size() < k_most_addresses && pairs.emplace(fact.who, fact.whom).second) {
+      facts.push_back(fact);
+    }
+  }
+  return facts;
 }
 
 /// Returns the reply, or null after a failure.
@@ -64,19 +117,26 @@ bool is_settled(const Turn& turn, const Json& reply) {
 }  // namespace
 
 Question ask_summary(const Turn& turn) {
-  const Json gender = {{"type", "string"}, {"enum", Json::array({"male", "female", "unknown"})}};
-  const Json person = object_schema({{"name", string_schema(k_longest_name)}, {"gender", gender}});
+  const Json name = string_schema(k_longest_name);
+  const Json gender = choice_schema({"male", "female", "unknown"});
+  const Json person = object_schema({{"name", name}, {"gender", gender}, {"speech", string_schema(k_longest_remark)}});
+  const Json address = object_schema({{"speaker", name},
+                                      {"listener", name},
+                                      {"form", choice_schema({k_formal, k_informal})},
+                                      {"changed", {{"type", "boolean"}}}});
   const size_t limit = chapter_limit(turn);
   // Models overshoot a limit, and the schema would then stop them in mid-word.
-  return {
-      .prompt = "summary",
-      .values = {{"chapter_summary", brief_chapter(turn)},
-                 {"source", passage(turn, &Segment::source)},
-                 {"translation", turn.options().is_classic() ? passage(turn, &Segment::text) : ""},
-                 {"limit", std::to_string(limit * 3 / 4)}},
-      .schema = to_text(object_schema(
-          {{"summary", string_schema(limit)}, {"people", array_schema(person, k_most_people)}, {"narrator", gender}})),
-      .reply_tokens = static_cast<double>(limit + k_most_people * 2 * k_longest_name)};
+  return {.prompt = "summary",
+          .values = {{"chapter_summary", brief_chapter(turn)},
+                     {"source", passage(turn, &Segment::source)},
+                     {"translation", turn.options().is_classic() ? passage(turn, &Segment::text) : ""},
+                     {"limit", std::to_string(limit * 3 / 4)}},
+          .schema = to_text(object_schema({{"summary", string_schema(limit)},
+                                           {"people", array_schema(person, k_most_people)},
+                                           {"narrator", gender},
+                                           {"narrator_name", name},
+                                           {"addresses", array_schema(address, k_most_addresses)}})),
+          .reply_tokens = static_cast<double>(limit + (k_most_people + k_most_addresses) * 2 * k_longest_name)};
 }
 
 void take_summary(Turn& turn, const Answer& answer) {
@@ -84,26 +144,19 @@ void take_summary(Turn& turn, const Answer& answer) {
   if (!is_settled(turn, reply)) {
     return;
   }
-  const std::string text = keep_start(tidy_line(text_of(member(reply, "summary"))), chapter_limit(turn));
-  Summary summary{.text = text.empty() ? brief_chapter(turn) : text,
-                  .narrator = parse_gender(text_of(member(reply, "narrator")))};
-  for (const Json& person : member(reply, "people")) {
-    const std::string name = keep_start(tidy_line(text_of(member(person, "name"))), k_longest_name);
-    if (!name.empty() && summary.people.size() < k_most_people) {
-      summary.people.push_back({name, parse_gender(text_of(member(person, "gender")))});
-    }
-  }
+  const std::string text = short_field(reply, "summary", chapter_limit(turn));
   if (reply.is_null()) {
     turn.chunk().segments.front().findings.push_back(
         {"stage-failed", "the summary stage failed here: " + turn.problem()});
   }
-  turn.chunk().summary = std::move(summary);
+  turn.chunk().summary = Summary{text.empty() ? brief_chapter(turn) : text, read_facts(turn, reply)};
   turn.chunk().summary_tries = 0;
+  turn.memory().learn(turn.job().chunk);
 }
 
 Question ask_fold(const Turn& turn) {
   return {.prompt = "book-summary",
-          .values = {{"book_summary", latest_fold(turn.board(), turn.chunk().chapter)},
+          .values = {{"book_summary", fold_before(turn).text},
                      {"source", dozen_chapters(turn)},
                      {"limit", std::to_string(book_limit(turn) * 3 / 4)}},
           .schema = to_text(object_schema({{"summary", string_schema(book_limit(turn))}})),
@@ -113,8 +166,8 @@ Question ask_fold(const Turn& turn) {
 void take_fold(Turn& turn, const Answer& answer) {
   const Json reply = read_summary(turn, answer);
   if (is_settled(turn, reply)) {
-    const std::string text = keep_start(tidy_line(text_of(member(reply, "summary"))), book_limit(turn));
-    turn.board().book_summaries()[fold_end(turn.chunk().chapter)] =
+    const std::string text = short_field(reply, "summary", book_limit(turn));
+    turn.board().book_summaries()[turn.job().folds_to] =
         text.empty() ? keep_end(tidy_line(dozen_chapters(turn)), book_limit(turn)) : text;
     turn.chunk().summary_tries = 0;
   }

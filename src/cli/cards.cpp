@@ -1,0 +1,92 @@
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "llm/json.hpp"
+#include "project/checking.hpp"
+#include "project/project_glossary.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr std::string_view k_cards_help =
+    R"(Each fact holds from its chapter on. To overrule one, write cards.csv beside glossary.csv:
+
+  character,trait,value,whom,volume,chapter
+  Holmes,address,informal,Watson,2,5
+  Holmes,speech,dry and exact,,,
+  Watson,narrator,,,,)";
+
+struct CardsArguments {
+  std::string project;
+  bool json = false;
+};
+
+Json card_json(const Character& card) {
+  const GlossaryEntry entry = card.entry != nullptr ? *card.entry : GlossaryEntry{};
+  Json aliases = Json::array();
+  for (const Alias& alias : entry.aliases) {
+    aliases.push_back(alias.source);
+  }
+  Json facts = Json::array();
+  for (const StoryFact& fact : card.facts) {
+    facts.push_back({{"trait", k_traits[fact.trait]},
+                     {"value", fact.value},
+                     {"whom", fact.whom},
+                     {"volume", fact.since.volume},
+                     {"chapter", fact.since.chapter},
+                     {"origin", fact.authority == Authority::person ? "person" : "model"}});
+  }
+  return {{"character", card.name},
+          {"target", entry.target},
+          {"gender", k_genders[card.gender]},
+          {"aliases", aliases},
+          {"facts", facts}};
+}
+
+std::string card_text(const Character& card, const Language& target, bool in_series) {
+  std::string text = card.name.empty() ? "The narrator" : card.name;
+  text += card.entry != nullptr && !card.entry->target.empty() ? " = " + card.entry->target : "";
+  text += card.gender == Gender::unknown ? "\n" : fmt::format(" ({})\n", k_genders[card.gender]);
+  if (card.entry != nullptr && !card.entry->aliases.empty()) {
+    text += fmt::format("  Also called {}\n", join(spell_aliases(*card.entry), ", "));
+  }
+  for (const StoryFact& fact : card.facts) {
+    text += fmt::format("  From {}chapter {}: {}{}\n", in_series ? fmt::format("volume {}, ", fact.since.volume) : "",
+                        std::max(fact.since.chapter, 1), describe_fact(fact, target),
+                        fact.authority == Authority::person ? ", by cards.csv" : "");
+  }
+  return text;
+}
+
+ExitCode run_cards(const CardsArguments& arguments) {
+  Project project(arguments.project, Project::Access::look);
+  const Glossary glossary = ProjectGlossary(project).load();
+  const Inspection inspection(project, glossary);
+  const std::vector<Character> cards = inspection.cast().history();
+  if (arguments.json) {
+    Json list = Json::array();
+    std::ranges::transform(cards, std::back_inserter(list), card_json);
+    std::cout << to_text({{"cards", list}}) << '\n';
+    return ExitCode::done;
+  }
+  std::cout << (cards.empty() ? "No character is known yet.\n" : "");
+  const Language target = project.require_languages().target;
+  for (const Character& card : cards) {
+    std::cout << card_text(card, target, project.series() != nullptr);
+  }
+  return ExitCode::done;
+}
+
+}  // namespace
+
+void add_cards(CliCommand& program) {
+  CliCommand command = program.add_command("cards", "Show what is known of each character, and since when");
+  CardsArguments& arguments = command.runs(run_cards);
+  command.footer(k_cards_help);
+  command.argument("PROJECT", arguments.project, "The folder that 'translate' made");
+  command.flag("--json", arguments.json, "Print them as JSON");
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+
+#include "pipeline/servers.hpp"
+
+namespace tomeglot {
+
+/// A request that is ready to go out. Its work is held for it until `release` is called.
+struct Errand {
+  Route route;
+  int chapter;  ///< 0 if it is about the whole book
+  ChatRequest request;
+  std::function<void()> release;
+  /// Acts on the reply and records it. Returns what was wrong with it, if anything.
+  std::function<std::string(const ChatRequest&, const ChatResult&)> take;
+};
+
+/// Work that servers can share. One thread uses it at a time.
+class Agenda {
+ public:
+  Agenda() = default;
+  Agenda(const Agenda&) = delete;
+  Agenda& operator=(const Agenda&) = delete;
+  virtual ~Agenda() = default;
+
+  /// Whether any errand is out or still to come.
+  virtual bool has_work() const = 0;
+
+  /// For one of these routes of the server.
+  virtual std::optional<Errand> next(const Server& server, const std::set<Route>& routes) = 0;
+
+  virtual double share_done() const = 0;
+  virtual int chapter_count() const = 0;
+};
+
+}  // namespace tomeglot

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "pipeline/agenda.hpp"
+#include "pipeline/recorder.hpp"
+
+namespace tomeglot {
+
+/// Every stage from the summary on: the scheduler picks a job, a stage asks and takes the answer, and it is recorded.
+class BookAgenda : public Agenda {
+ public:
+  BookAgenda(const Setting& setting, Board& board, StoryMemory& memory, const std::vector<Server>& servers,
+             Recorder& recorder);
+
+  bool has_work() const override { return m_scheduler.has_work(); }
+  std::optional<Errand> next(const Server& server, const std::set<Route>& routes) override;
+  double share_done() const override { return m_board.share_done(); }
+  int chapter_count() const override { return m_board.chunks().back().chapter; }
+
+ private:
+  const Setting& m_setting;
+  Board& m_board;
+  StoryMemory& m_memory;
+  Scheduler m_scheduler;
+  Recorder& m_recorder;
+};
+
+}  // namespace tomeglot

@@ -1,0 +1,205 @@
+#include "pipeline/stages/glossary.hpp"
+
+#include <algorithm>
+
+#include "book/reserved.hpp"
+#include "checks/names.hpp"
+#include "pipeline/briefing.hpp"
+#include "pipeline/schemas.hpp"
+#include "pipeline/words.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr std::string_view k_junk = "junk";
+constexpr size_t k_longest_rendering = 80;
+constexpr size_t k_most_forms = 6;
+constexpr size_t k_most_aliases = 5;
+
+/// Short words are titles and particles. Without spaces, a shared name shows as two characters in a row.
+bool share_a_word(std::string_view first, std::string_view second) {
+  const std::vector<std::string_view> words = words_in(first);
+  const std::vector<std::string_view> others = words_in(second);
+  for (size_t index = 0; index < words.size(); ++index) {
+    const std::string_view word = words[index];
+    if (is_unspaced_word(word) ? index > 0 && contains(second, std::string(words[index - 1]).append(word))
+                               : count_characters(word) > 3 && std::ranges::count(others, word) > 0) {
+      return true;
+    }
+  }
+  return contains(first, second) || contains(second, first);
+}
+
+/// The aliases whose rendering does not follow from the name's, or from that of a shorter alias.
+std::vector<std::string> nicknames_of(const GlossaryEntry& entry) {
+  std::vector<std::string> nicknames;
+  for (const Alias& alias : entry.aliases) {
+    const auto is_inside = [&](const Alias& other) { return other != alias && contains(alias.source, other.source); };
+    if (nicknames.size() < k_most_aliases && alias.target.empty() && !share_a_word(alias.source, entry.source) &&
+        std::ranges::none_of(entry.aliases, is_inside)) {
+      nicknames.push_back(alias.source);
+    }
+  }
+  return nicknames;
+}
+
+std::string present_candidate(const Candidate& candidate) {
+  const GlossaryEntry& entry = candidate.entry;
+  std::vector<std::string> remarks;
+  if (!entry.reading.empty()) {
+    remarks.push_back("read " + entry.reading);
+  }
+  if (entry.gender != Gender::unknown) {
+    remarks.emplace_back(k_genders[entry.gender]);
+  }
+  if (const std::vector<std::string> nicknames = nicknames_of(entry); !nicknames.empty()) {
+    remarks.push_back("nicknames: " + join(nicknames, ", "));
+  }
+  std::string text = "- " + entry.source + (remarks.empty() ? "" : " (" + join(remarks, "; ") + ")");
+  for (const std::string& context : candidate.contexts) {
+    text += "\n  > " + tidy_line(context);
+  }
+  return text;
+}
+
+std::string settled_namesakes(const Glossary& glossary, NameList names) {
+  constexpr size_t k_most_settled = 15;
+  std::vector<std::string> lines;
+  for (const GlossaryEntry& entry : glossary.entries()) {
+    if (lines.size() < k_most_settled && !entry.target.empty() &&
+        std::ranges::any_of(names, [&](const Candidate* name) { return are_namesakes(name->entry, entry); })) {
+      lines.push_back(describe_entry({.source = entry.source, .target = entry.target}));
+    }
+  }
+  return join(lines, "\n");
+}
+
+/// Empty unless it is a name in the target's script, and not talk about one.
+std::string read_rendering(const Json& value, std::string_view source, const Language& target) {
+  const std::string text = tidy_line(text_of(value));
+  const bool is_foreign =
+      std::ranges::any_of(to_utf32(text), [&](char32_t each) { return is_letter(each) && !target.writes(each); });
+  const size_t length = count_characters(text);
+  const bool is_sound = has_letters(text) && !is_foreign && !find_reserved(text) && length < k_longest_rendering &&
+                        length <= 20 + 6 * count_characters(source) && text.find_first_of("|=;(") == std::string::npos;
+  return is_sound ? text : "";
+}
+
+/// A false form would let a wrong name pass the check.
+bool looks_like_a_form(std::string_view form, std::string_view target) {
+  return form != target && !is_unspaced_word(target) &&
+         std::ranges::equal(words_in(form), words_in(target), [](std::string_view word, std::string_view headword) {
+           return to_utf32(word)[0] == to_utf32(headword)[0] &&
+                  count_characters(word) + 1 >= count_characters(headword) &&
+                  count_characters(word) <= count_characters(headword) + 4;
+         });
+}
+
+/// Mends a settled name that the model has spelled otherwise inside a longer one.
+void follow_settled_names(GlossaryEntry& entry, const Setting& setting) {
+  const Checker checker{setting.languages, setting.glossary, std::nullopt, Gender::unknown};
+  for (const NameFault& fault : review_names(checker.sample(entry.source, entry.target)).faults) {
+    if (!fault.wrong.empty()) {
+      entry.target = replace_all(entry.target, fault.wrong, fault.right);
+      entry.forms.clear();
+    }
+  }
+}
+
+NameAnswer read_name(const Json& item, GlossaryEntry entry, const Setting& setting) {
+  // The scan has seen every mention, and the model three.
+  constexpr size_t k_mentions_of_a_sure_character = 20;
+  const Language& language = setting.languages.target;
+  const std::string category = text_of(member(item, "category"));
+  const bool is_sure = entry.origin == Origin::person ||
+                       (entry.gender != Gender::unknown && entry.mentions >= k_mentions_of_a_sure_character);
+  if (category == k_junk && !is_sure) {
+    return {NameOutcome::junk};
+  }
+  entry.target = read_rendering(member(item, "target"), entry.source, language);
+  if (entry.target.empty()) {
+    return {NameOutcome::failed, {}, fmt::format("the reply has no {} name for {}", language.name, entry.source)};
+  }
+  if (category == k_character || category == k_location || category == k_organization || category == k_term) {
+    entry.category = category;
+  }
+  if (entry.gender == Gender::unknown && entry.category == k_character) {
+    entry.gender = parse_gender(text_of(member(item, "gender")));
+  }
+  for (const Json& value : member(item, "forms")) {
+    const std::string form = read_rendering(value, entry.source, language);
+    if (entry.forms.size() < k_most_forms && looks_like_a_form(form, entry.target) &&
+        std::ranges::count(entry.forms, form) == 0) {
+      entry.forms.push_back(form);
+    }
+  }
+  const std::vector<std::string> nicknames = nicknames_of(entry);
+  for (const Json& nickname : member(item, "nicknames")) {
+    if (const std::string source = text_of(member(nickname, "source")); std::ranges::count(nicknames, source) > 0) {
+      std::ranges::find(entry.aliases, source, &Alias::source)->target =
+          read_rendering(member(nickname, "target"), source, language);
+    }
+  }
+  follow_settled_names(entry, setting);
+  entry.origin = Origin::model;
+  return {NameOutcome::kept, std::move(entry)};
+}
+
+}  // namespace
+
+bool are_namesakes(const GlossaryEntry& first, const GlossaryEntry& second) {
+  return share_a_word(first.source, second.source);
+}
+
+Question ask_for_names(const Setting& setting, NameList names) {
+  constexpr double k_tokens_for_a_name = 220;
+  std::vector<std::string_view> sources;
+  std::vector<std::string> presented;
+  for (const Candidate* name : names) {
+    sources.emplace_back(name->entry.source);
+    presented.push_back(present_candidate(*name));
+  }
+  const Json rendering = string_schema(k_longest_rendering);
+  Json entries = array_schema(
+      object_schema(
+          {{"source", choice_schema(sources)},
+           {"category", choice_schema({k_character, k_location, k_organization, k_term, k_junk})},
+           {"gender", choice_schema({"male", "female", "unknown"})},
+           {"target", rendering},
+           {"forms", array_schema(rendering, k_most_forms)},
+           {"nicknames", array_schema(object_schema({{"source", rendering}, {"target", rendering}}), k_most_aliases)}}),
+      names.size());
+  entries["minItems"] = names.size();
+  return {.prompt = "glossary",
+          .values = {{"glossary", settled_namesakes(setting.glossary, names)}, {"source", join(presented, "\n")}},
+          .schema = to_text(object_schema({{"entries", entries}})),
+          .reply_tokens = k_tokens_for_a_name * static_cast<double>(names.size() + 1)};
+}
+
+std::vector<NameAnswer> read_names(const Setting& setting, NameList names, const Answer& answer) {
+  const auto items = answer.and_then([](const std::string& reply) { return read_list(reply, "entries"); });
+  if (!items) {
+    return std::vector(names.size(), NameAnswer{.problem = items.error().message});
+  }
+  std::vector<NameAnswer> answers;
+  for (const Candidate* name : names) {
+    const std::string& source = name->entry.source;
+    const auto item = std::find_if(items->begin(), items->end(),
+                                   [&](const Json& each) { return text_of(member(each, "source")) == source; });
+    NameAnswer read = item == items->end() ? NameAnswer{.problem = "the reply lacks " + source}
+                                           : read_name(*item, name->entry, setting);
+    // A model that has lost its place gives the last rendering again.
+    const auto has_its_target = [&](const NameAnswer& other) {
+      return other.entry.target == read.entry.target && !are_namesakes(other.entry, read.entry);
+    };
+    if (read.outcome == NameOutcome::kept && std::ranges::any_of(answers, has_its_target)) {
+      read = {.problem = "the reply gives another name's rendering for " + source};
+    }
+    answers.push_back(std::move(read));
+  }
+  return answers;
+}
+
+}  // namespace tomeglot

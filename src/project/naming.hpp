@@ -1,0 +1,14 @@
+#pragma once
+
+#include "pipeline/pipeline.hpp"
+#include "project/project_glossary.hpp"
+
+namespace tomeglot {
+
+/// Adds to the glossary the names in the paragraphs that are about to be drafted. The statistics see the whole book.
+void build_glossary(Project& project, const Book& book, const Pipeline& pipeline);
+
+/// The same for a book that has no project. Nothing is stored.
+std::vector<GlossaryEntry> name_with_model(const Source& source, Settings settings, Observer& observer);
+
+}  // namespace tomeglot

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pipeline/memory/story_memory.hpp"
+#include "project/project.hpp"
+
+// A series is a folder with `series.db`, and the `glossary.csv` and `cards.csv` of all its volumes.
+namespace tomeglot {
+
+/// Makes the project a volume of the series in `folder`, which is made if need be. Its own glossary moves there.
+/// With no `number` it keeps the one that it has, or takes the next.
+void join_series(Project& project, const fs::path& folder, std::optional<int> number);
+
+/// What the earlier volumes, the scan and `cards.csv` say.
+Backstory backstory_of(Project& project);
+
+/// Hands what the project knows on to the later volumes.
+void leave_legacy(Project& project, const Glossary& glossary);
+
+/// The other volumes that name an entry which has changed since their last run.
+std::vector<Volume> volumes_behind(Project& project, const Glossary& glossary);
+
+}  // namespace tomeglot
