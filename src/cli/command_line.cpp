@@ -27,9 +27,12 @@ ExitCode parse_and_run(int argc, char** argv) {
   CliCommand program = line.program();
   add_translate(program);
   add_status(program);
+  add_check(program);
   add_cards(program);
   add_redo(program);
   add_export(program);
+  add_glossary(program);
+  add_eval(program);
   add_prompts(program);
   add_rig(program);
   program.footer(k_main_help);  // set last, or the commands would inherit it

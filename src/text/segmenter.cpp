@@ -8,7 +8,7 @@
 
 namespace tomeglot {
 
-bool is_dictionary_word(std::string_view text) {
+size_t count_dictionary_words(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
@@ -17,7 +17,11 @@ bool is_dictionary_word(std::string_view text) {
   }
   const icu::UnicodeString characters = icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
   breaks->setText(characters);
-  return breaks->next() == characters.length();
+  size_t count = 0;
+  while (breaks->next() != icu::BreakIterator::DONE) {
+    ++count;
+  }
+  return count;
 }
 
 }  // namespace tomeglot

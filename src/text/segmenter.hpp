@@ -4,7 +4,8 @@
 
 namespace tomeglot {
 
-/// Whether ICU's dictionary of Chinese and Japanese takes the text for a single word.
-bool is_dictionary_word(std::string_view text);
+/// How many words ICU's dictionary of Chinese and Japanese cuts the text into. One that it does not know falls apart
+/// into single characters.
+size_t count_dictionary_words(std::string_view text);
 
 }  // namespace tomeglot

@@ -30,7 +30,7 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_every_form_gives_the_same_entries(tomeglot, translator, name):
     (tomeglot.folder / name).write_bytes(FILES[name])
-    tomeglot.translate("--glossary", name)
+    tomeglot.translate("--glossary", name, "--skip", "glossary")
     assert EXPECTED in translator.of("draft")[0].user
     assert (tomeglot.folder / name).read_bytes() == FILES[name]
 

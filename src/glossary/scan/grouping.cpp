@@ -10,6 +10,8 @@
 namespace tomeglot {
 namespace {
 
+constexpr size_t k_near = 60;  ///< in paragraphs
+
 struct Bearer {
   std::string given;
   std::string surname;
@@ -48,7 +50,6 @@ bool holds_words_of(const NameForm& longer, const NameForm& shorter) {
 
 /// Whether they ever come within a few pages of each other.
 bool are_near(const NameGroup& group, const NameForm& form) {
-  constexpr size_t k_near = 60;
   return std::ranges::any_of(group, [&](const NameForm* other) {
     return std::ranges::any_of(other->sightings, [&](const Sighting& sighting) {
       const auto next = std::ranges::lower_bound(form.sightings, sighting.passage - std::min(sighting.passage, k_near),
@@ -93,8 +94,7 @@ class NameSorter {
   using Bearers = std::vector<Bearer*>;
 
   template <typename Test>
-  Bearers those_who(const NameGroup& fit, const Test& test) {
-    const Gender gender = judge_gender(fit, m_lists);
+  Bearers those_who(Gender gender, const Test& test) {
     Bearers found;
     for (Bearer& bearer : m_people) {
       if (test(bearer) && !are_opposite(bearer.gender, gender)) {
@@ -131,7 +131,7 @@ class NameSorter {
       join_or_start(nullptr, form, "", "");
       return;
     }
-    const Bearers same = those_who({&form}, [&](const Bearer& bearer) {
+    const Bearers same = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
       return !bearer.surname.empty() && ((bearer.surname == form.words.back() && are_nicknames(bearer.given, given)) ||
                                          std::ranges::any_of(bearer.forms, [&](const NameForm* other) {
                                            return holds_words_of(*other, form) || holds_words_of(form, *other);
@@ -139,6 +139,17 @@ class NameSorter {
     });
     const bool is_husbands = m_lists.has("titles.married", form.title) && m_lists.has("given.male", given);
     join_or_start(likeliest(same, is_any_form), form, is_husbands ? "" : given, form.words.back());
+  }
+
+  /// A full name that comes late and seldom is a stranger's who shares the first name, unless the family is well known.
+  bool may_go_by(const Bearer& bearer, const NameForm& first_name) {
+    constexpr size_t k_well_known = 10;
+    const bool introduces = std::ranges::any_of(bearer.forms, [&](const NameForm* form) {
+      return form->sightings[0].passage <= first_name.sightings[0].passage + k_near;
+    });
+    return m_bare[bearer.surname] + m_titled[bearer.surname] >= k_well_known ||
+           (are_near(bearer.forms, first_name) &&
+            (introduces || bearer.count_of(is_full_name) * 10 >= first_name.count()));
   }
 
   /// Returns false if it is more likely a surname.
@@ -153,18 +164,20 @@ class NameSorter {
     if (as_given <= as_surname && (as_surname > 0 || gender_in(m_lists, "given", name) == Gender::unknown)) {
       return false;
     }
-    const Bearers named =
-        those_who({&form}, [&](const Bearer& bearer) { return bearer.given == name && are_near(bearer.forms, form); });
+    const Bearers named = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
+      return bearer.given == name && may_go_by(bearer, form);
+    });
     join_or_start(likeliest(named, is_full_name), form, name, "");
     return true;
   }
 
   void add_titled(const NameForm& form) {
     const std::string& name = form.words[0];
-    const Bearers family =
-        those_who({&form}, [&](const Bearer& bearer) { return bearer.surname == name && !bearer.given.empty(); });
+    const Bearers family = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
+      return bearer.surname == name && !bearer.given.empty();
+    });
     if (m_lists.has("titles.given", form.title) || family.empty()) {
-      const Bearers named = those_who({&form}, [&](const Bearer& bearer) {
+      const Bearers named = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
         return bearer.given == name && (m_lists.has("titles.given", form.title) || bearer.count_of(is_first_name) > 0);
       });
       if (Bearer* bearer = likeliest(named, is_any_form)) {
@@ -204,9 +217,10 @@ class NameSorter {
 
   void add_surname(const NameForm& form) {
     const std::string& name = form.words[0];
-    Bearers family = those_who({&form}, [&](const Bearer& bearer) { return bearer.surname == name; });
+    const Gender gender = gender_by_pronouns(form.evidence);
+    Bearers family = those_who(gender, [&](const Bearer& bearer) { return bearer.surname == name; });
     const auto is_woman = [](const Bearer* bearer) { return bearer->gender == Gender::female; };
-    if (!std::ranges::all_of(family, is_woman) && judge_gender({&form}, m_lists) != Gender::female) {
+    if (!std::ranges::all_of(family, is_woman) && gender != Gender::female) {
       std::erase_if(family, is_woman);
     }
     // "Inspector Lestrade" and "Mr. Lestrade" are one, if he is mostly plain "Lestrade".
@@ -227,7 +241,7 @@ class NameSorter {
         continue;
       }
       const std::string& name = pet.forms[0]->words[0];
-      const Bearers named = those_who(pet.forms, [&](const Bearer& bearer) {
+      const Bearers named = those_who(pet.gender, [&](const Bearer& bearer) {
         const std::string& given = bearer.given.empty() ? bearer.surname : bearer.given;
         const bool calls_itself_so = std::ranges::any_of(bearer.forms, [&](const NameForm* form) {
           return form->words.size() > 1 && form->words[0] == name && given != name;
@@ -259,7 +273,9 @@ NameGroup in_order(const Bearer& bearer) {
   NameGroup forms = bearer.forms;
   std::ranges::stable_sort(forms, std::greater{}, &NameForm::count);
   const auto head = std::ranges::max_element(forms, {}, [&](const NameForm* form) {
-    const bool is_full = form->words.size() > 1;
+    const bool is_full =
+        form->words.size() > 1 && (form->count() > 1 || forms[0]->count() < 10 ||
+                                   (form->sightings[0].passage <= forms[0]->sightings[0].passage + k_near));
     return std::tuple(is_full, is_full && form->words[0] == forms[0]->words[0], is_full && form->title.empty());
   });
   std::rotate(forms.begin(), head, head + 1);
@@ -272,22 +288,29 @@ std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const Wor
   std::map<std::vector<std::string>, const NameForm*> by_words;
   for (const NameForm& form : forms) {
     by_words.emplace(form.words, &form);
-    by_words.emplace(std::vector{form.words.back()}, nullptr);
+  }
+  for (const NameForm& form : forms) {
+    if (form.category == k_character) {
+      by_words.emplace(std::vector{form.words.back()}, &form);
+    }
   }
   NameGroup of_people;
   std::map<const NameForm*, NameGroup> things;
   for (const NameForm& form : forms) {
     // "The Morlocks" are found with the Morlock, and "the Bennets" need no entry.
-    std::vector<std::string> singular = form.words;
-    const bool is_plural =
-        singular.back().ends_with('s') && form.evidence.articled * 3 >= form.count() && form.title.empty();
-    singular.back().pop_back();
-    const auto one = is_plural ? by_words.find(singular) : by_words.end();
+    auto one = by_words.end();
+    for (const std::string& ending : lists.words("plural_endings")) {
+      std::vector<std::string> singular = form.words;
+      if (one == by_words.end() && singular.back().ends_with(ending) && form.evidence.articled * 3 >= form.count()) {
+        singular.back().resize(singular.back().size() - ending.size());
+        one = by_words.find(singular);
+      }
+    }
     if (one == by_words.end()) {
       (form.category == k_character ? of_people : things[&form]).push_back(&form);
-    } else if (one->second != nullptr && one->second->category != k_character) {
+    } else if (one->second->category != k_character) {
       things[one->second].push_back(&form);
-    } else if (one->second != nullptr && one->second->count() * 3 < form.count()) {
+    } else if (form.title.empty() && one->second->count() * 10 < form.count()) {
       things[&form].push_back(&form);
     }
   }

@@ -98,10 +98,19 @@ Gender judge_gender(const NameGroup& group, const WordLists& lists) {
   const bool settled = std::abs(titled) * 20 >= static_cast<double>(count_mentions(group));
   const double odds =
       settled ? titled : std::log(male / female) + (k_weight_of_a_name * name) + std::clamp(titled, -1.0, 1.0);
-  if (std::abs(odds) < k_enough) {
+  // "The Mouse" may well be an it, and then the pronouns near it are other people's.
+  const bool is_noun = group[0]->evidence.articled * 2 > group[0]->count();
+  if (std::abs(odds) < k_enough * (is_noun && !settled ? 2.5 : 1)) {
     return Gender::unknown;
   }
   return odds > 0 ? Gender::male : Gender::female;
+}
+
+Gender gender_by_pronouns(const Evidence& evidence) {
+  if (std::max(evidence.male, evidence.female) < 1.5 + (2 * std::min(evidence.male, evidence.female))) {
+    return Gender::unknown;
+  }
+  return evidence.male > evidence.female ? Gender::male : Gender::female;
 }
 
 size_t count_mentions(const NameGroup& group) {

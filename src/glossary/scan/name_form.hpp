@@ -58,6 +58,8 @@ std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const Wor
 /// Of a form that `find_capitalised` has found.
 std::string_view judge_category(const NameForm& form, const WordLists& lists);
 Gender judge_gender(const NameGroup& group, const WordLists& lists);
+/// Only if they leave little doubt.
+Gender gender_by_pronouns(const Evidence& evidence);
 size_t count_mentions(const NameGroup& group);
 
 /// `groups` and `candidates` are in step.

@@ -9,13 +9,13 @@ namespace tomeglot {
 namespace {
 
 struct Telling {
-  size_t characters = 0;
+  size_t words = 0;  ///< of narration
   size_t first_person = 0;
   int lean = 0;                        ///< by the verbs after "I": up for male, down for female
   std::map<size_t, size_t> addressed;  ///< by candidate
   std::map<size_t, size_t> narrated;
 
-  bool is_first_person() const { return first_person > 0 && first_person * 1500 >= characters; }
+  bool is_first_person() const { return first_person > 0 && first_person * 250 >= words; }
 
   bool could_be_told_by(size_t candidate) const {
     const auto named = narrated.find(candidate);
@@ -32,7 +32,8 @@ struct Telling {
 };
 
 void read_narration(Telling& telling, const ScanPassage& passage, const WordLists& lists) {
-  telling.characters += count_characters(passage.text);
+  telling.words += passage.tokens.empty() ? count_characters(passage.text) / 3
+                                          : std::ranges::count(passage.tokens, false, &Token::spoken);
   for (size_t index = 0; index < passage.tokens.size(); ++index) {
     if (!passage.tokens[index].spoken && lists.has("first_person", passage.tokens[index].folded)) {
       ++telling.first_person;
@@ -47,6 +48,28 @@ void read_narration(Telling& telling, const ScanPassage& passage, const WordList
   }
 }
 
+/// One chapter proves little, as a tale within it has its own people. So only those who lead often count.
+std::vector<size_t> likely_tellers(const std::map<int, Telling>& chapters) {
+  std::map<size_t, size_t> leads;
+  std::map<size_t, size_t> calls;
+  size_t most = 0;
+  for (const auto& [chapter, telling] : chapters) {
+    if (const std::optional<size_t> candidate = telling.most_addressed()) {
+      calls[*candidate] += telling.addressed.at(*candidate);
+      most = std::max(most, ++leads[*candidate]);
+    }
+  }
+  std::vector<size_t> tellers;
+  for (const auto& [candidate, count] : leads) {
+    if (count * 3 > most && count >= (chapters.size() > 2 ? 2 : 1) && count * 8 >= chapters.size() &&
+        calls[candidate] >= std::clamp<size_t>(chapters.size(), 2, 3)) {
+      tellers.push_back(candidate);
+    }
+  }
+  std::ranges::stable_sort(tellers, std::greater{}, [&](size_t teller) { return calls[teller]; });
+  return tellers;
+}
+
 }  // namespace
 
 std::vector<NarratorHint> find_narrators(const std::vector<ScanPassage>& passages, const std::vector<NameGroup>& groups,
@@ -56,7 +79,8 @@ std::vector<NarratorHint> find_narrators(const std::vector<ScanPassage>& passage
     read_narration(chapters[passage.chapter], passage, lists);
   }
   for (size_t candidate = 0; candidate < groups.size(); ++candidate) {
-    for (const NameForm* form : is_character(candidates[candidate].entry) ? groups[candidate] : NameGroup{}) {
+    for (const NameForm* form :
+         candidates[candidate].entry.gender != Gender::unknown ? groups[candidate] : NameGroup{}) {
       for (const Sighting& sighting : form->sightings) {
         Telling& telling = chapters[passages[sighting.passage].chapter];
         if (sighting.addressed || !sighting.spoken) {
@@ -67,27 +91,18 @@ std::vector<NarratorHint> find_narrators(const std::vector<ScanPassage>& passage
   }
   std::erase_if(chapters, [](const auto& chapter) { return !chapter.second.is_first_person(); });
 
-  // One chapter proves little, as a tale within it has its own people. So only those who lead often count.
-  std::map<size_t, size_t> calls;
-  for (const auto& [chapter, telling] : chapters) {
-    if (const std::optional<size_t> candidate = telling.most_addressed()) {
-      calls[*candidate] += telling.addressed.at(*candidate);
-    }
-  }
-  std::vector<std::pair<size_t, size_t>> tellers(calls.begin(), calls.end());
-  std::ranges::stable_sort(tellers, std::greater{}, &std::pair<size_t, size_t>::second);
-  const size_t least = tellers.empty() ? 0 : std::max<size_t>(2, tellers[0].second / 4);
-  std::erase_if(tellers, [&](const auto& teller) { return teller.second < least; });
-
+  const std::vector<size_t> tellers = likely_tellers(chapters);
   std::vector<NarratorHint> hints;
   for (const auto& [chapter, telling] : chapters) {
     NarratorHint& hint = hints.emplace_back(NarratorHint{chapter});
-    const auto teller = std::ranges::find_if(tellers, [&](const auto& each) {
-      return telling.could_be_told_by(each.first) && (tellers.size() == 1 || telling.addressed.contains(each.first));
-    });
-    if (teller != tellers.end()) {
-      hint.name = candidates[teller->first].entry.source;
-      hint.gender = candidates[teller->first].entry.gender;
+    std::vector<size_t> possible = tellers;
+    std::erase_if(possible, [&](size_t teller) { return !telling.could_be_told_by(teller); });
+    if (possible.size() > 1) {
+      std::erase_if(possible, [&](size_t teller) { return !telling.addressed.contains(teller); });
+    }
+    if (!possible.empty()) {
+      hint.name = candidates[possible[0]].entry.source;
+      hint.gender = candidates[possible[0]].entry.gender;
     }
     if (const Gender by_verbs = telling.lean > 0 ? Gender::male : Gender::female; telling.lean != 0) {
       hint.name = are_opposite(hint.gender, by_verbs) ? "" : hint.name;

@@ -43,6 +43,17 @@ std::vector<size_t> character_starts(std::string_view text) {
   return starts;
 }
 
+bool is_unknown_word(std::string_view text) {
+  return count_dictionary_words(text) == count_characters(text);
+}
+
+/// ハハハハ
+bool is_a_noise(std::u32string text) {
+  const size_t length = text.size();
+  std::ranges::sort(text);
+  return (length - std::ranges::unique(text).size()) * 2 < length;
+}
+
 class GramFinder {
  public:
   GramFinder(const std::vector<ScanPassage>& passages, const WordLists& lists)
@@ -123,7 +134,8 @@ class GramFinder {
     run = trim_dots(run);
     run.remove_prefix(listed_at(run, m_lists.words("name_prefixes")).size());
     const std::string_view title = listed_at(run, m_lists.words("titles"), true);
-    if (!run.empty() && !m_lists.has("common", run)) {
+    if (!run.empty() && !m_lists.has("common", run) &&
+        !m_lists.has("common", run.substr(0, run.size() - title.size())) && !is_a_noise(to_utf32(run))) {
       add(number,
           count_characters(run) >= count_characters(title) + 2 ? run.substr(0, run.size() - title.size()) : run);
     }
@@ -200,11 +212,13 @@ class GramFinder {
       if (m_lists.ends_in("places", text)) {
         return k_location;
       }
-      if (m_lists.ends_in("groups", text) && !is_dictionary_word(text)) {
+      if (m_lists.ends_in("groups", text) && count_dictionary_words(text) > 1) {
         return k_organization;
       }
     }
-    return length > 3 && gram.count() >= 4 && is_katakana(to_utf32(text)[0]) ? k_term : std::string_view();
+    const bool is_strange =
+        is_katakana(to_utf32(text)[0]) ? length > 3 : m_whole_runs && length > 2 && is_unknown_word(text);
+    return is_strange && gram.count() >= 4 ? k_term : std::string_view();
   }
 
   bool is_japanese_person(std::string_view text, const Gram& gram) const {
@@ -215,8 +229,10 @@ class GramFinder {
     if (speaks || has_surname(text) || contains(text, "・")) {
       return true;
     }
-    return is_topic &&
-           (is_katakana(to_utf32(text)[0]) || (gram.count() >= 4 && (ends_like_one || !is_dictionary_word(text))));
+    if (is_katakana(to_utf32(text)[0])) {
+      return is_topic;
+    }
+    return is_topic && gram.count() >= 6 && (ends_like_one || is_unknown_word(text));
   }
 
   bool is_chinese_person(std::string_view text, const Gram& gram) const {
@@ -238,8 +254,8 @@ class GramFinder {
       return true;
     }
     return gram.count() >= 4 &&
-           ((foreign == length && length > 2) ||
-            (has_surname(text) && length <= 3 && leads && (gram.acts > 0 || length == 3) && !is_dictionary_word(text)));
+           ((foreign == length && length > 2) || (has_surname(text) && length <= 3 && leads &&
+                                                  (gram.acts > 0 || length == 3) && count_dictionary_words(text) > 1));
   }
 
   NameForm form_of(std::string_view text, const Gram& gram, std::string_view category) const {
