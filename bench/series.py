@@ -145,6 +145,7 @@ def main() -> None:
     total = Score()
     with tempfile.TemporaryDirectory() as scratch, ScriptedServer() as translator, ScriptedServer() as proofreader:
         folder: Path = arguments.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
         for number, book in enumerate(arguments.books, 1):
             model = CarelessModel(folder / "series/glossary.csv")
             translator.script = proofreader.script = model
@@ -153,9 +154,10 @@ def main() -> None:
             command = [ROOT / "build/tomeglot", "translate", book, "--to", "ru", "--series", folder / "series"]
             command += ["--project", project, "-o", project.with_suffix(book.suffix), "--json"]
             command += ["--translator", translator.url, "--proofreader", proofreader.url]
-            report = json.loads(
-                subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True).stdout
-            )
+            run = subprocess.run(command, capture_output=True, text=True, check=False)
+            if run.returncode != 0:
+                sys.exit(f"exit code {run.returncode}\n{run.stderr[-2000:]}")
+            report = json.loads(run.stdout)
 
             result = score(project, Names(model.glossary))
             corrections = sum(stage["requests"] for stage in report["stages"] if stage["stage"] == "correct")

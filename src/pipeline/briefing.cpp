@@ -4,13 +4,14 @@
 
 #include "book/tags.hpp"
 #include "checks/names.hpp"
+#include "pipeline/numbered.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
 
-/// So many characters, to be given out to whole pieces of text.
+/// So many characters, to be given out.
 class Room {
  public:
   explicit Room(size_t characters) : m_left(characters) {}
@@ -20,6 +21,13 @@ class Room {
     const bool fits = !text.empty() && needed <= m_left;
     m_left -= fits ? needed : 0;
     return fits;
+  }
+
+  /// As much of its start as fits, unless that is too little to be of use.
+  std::string take_start(std::string_view text) {
+    constexpr size_t k_shortest_cut = 100;
+    const std::string start = m_left > k_shortest_cut ? keep_start(text, m_left - 1) : std::string(text);
+    return take(start) ? start : "";
   }
 
  private:
@@ -152,23 +160,23 @@ void add_summaries(const Turn& turn, Room room, PromptValues& values) {
   constexpr size_t k_most_recalled = 3;
   std::vector<Episode> recent = turn.memory().chapters_before(turn.job().chunk, 2);
   recent.resize(2);
-  const auto fitted = [&](const std::string& text) { return room.take(text) ? text : ""; };
-  const std::string last = fitted(keep_end(recent[0].text, turn.setting().budget.summary_characters));
-  const std::string fold = fitted(latest_fold(turn.board(), turn.chunk().chapter));
+  const std::string last = room.take_start(recent[0].text);
+  const std::string fold = room.take_start(latest_fold(turn.board(), turn.chunk().chapter));
 
   std::map<Moment, std::string> recalled;
   for (const auto& [until, text] : turn.memory().recall(turn.job().chunk, subjects_of(turn, {&turn.chunk()}))) {
     const bool is_last = until.volume == recent[0].until.volume && until.chapter == recent[0].until.chapter;
     const std::string volume = until.volume == turn.moment().volume ? "" : fmt::format(" of volume {}", until.volume);
-    const std::string line = fmt::format("Chapter {}{}: {}", until.chapter, volume, text);
-    if (!is_last && recalled.size() < k_most_recalled && room.take(line)) {
-      recalled.emplace(until, line);
+    if (!is_last && recalled.size() < k_most_recalled) {
+      recalled.emplace(until, room.take_start(fmt::format("Chapter {}{}: {}", until.chapter, volume, text)));
     }
   }
+  std::string lines;
   for (const auto& [until, line] : recalled) {
-    values["recalled"] += (values["recalled"].empty() ? "" : "\n") + line;
+    lines += line.empty() ? "" : line + "\n";
   }
-  const std::string last_but_one = recalled.contains(recent[1].until) ? "" : fitted(recent[1].text);
+  values["recalled"] = trim(lines);
+  const std::string last_but_one = recalled.contains(recent[1].until) ? "" : room.take_start(recent[1].text);
   values["book_summary"] = tidy_line(fmt::format("{} {} {}", fold, last_but_one, last));
 }
 
@@ -225,13 +233,15 @@ PromptValues brief_scene(const Turn& turn) {
 void add_story(const Turn& turn, PromptValues& values) {
   values.insert(
       {{"chapter_summary", brief_chapter(turn)}, {"previous", brief_previous(turn)}, {"phrases", brief_phrases(turn)}});
-  size_t used = 0;
+  size_t used = count_characters(write_numbered_lines(turn.collect(&Segment::source)));
   for (const auto& [name, text] : values) {
     used += count_characters(text);
   }
-  const size_t summary = turn.setting().budget.summary_characters + 1;
-  const size_t whole = k_summaries_in_a_briefing * summary;
-  add_summaries(turn, Room(std::clamp(whole - std::min(used, whole), summary, 4 * summary)), values);
+  // Chunks are seldom full, so the ceiling leaves a full one less than a whole briefing.
+  const Budget& budget = turn.setting().budget;
+  const size_t summary = budget.summary_characters + 1;
+  const size_t ceiling = budget.chunk_characters + 5 * summary;
+  add_summaries(turn, Room(std::clamp(ceiling - std::min(used, ceiling), summary, 4 * summary)), values);
 }
 
 std::string latest_fold(const Board& board, int chapter) {

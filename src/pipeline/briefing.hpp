@@ -18,8 +18,8 @@ std::string brief_people(const Turn& turn);
 /// `glossary`, `people`, and `cards`: who narrates, and how the people of the scene speak and address each other.
 PromptValues brief_scene(const Turn& turn);
 
-/// Adds what a draft needs of the story so far. It takes the room that `values` has left, so the last volume of a
-/// series gets no more than the first.
+/// Adds what a draft needs of the story so far. It takes the room that the paragraphs and `values` have left under a
+/// fixed ceiling, so prompts do not grow through a series.
 void add_story(const Turn& turn, PromptValues& values);
 
 /// The latest fold that ends before `chapter`.

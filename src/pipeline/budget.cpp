@@ -10,6 +10,7 @@ namespace {
 
 constexpr double k_smallest_chunk = 40;
 constexpr double k_largest_briefing = 1400;
+constexpr double k_summaries_in_a_briefing = 7;  // the room that the story, the glossary and the last lines take
 
 /// What a model's tokenizer makes of the two languages.
 struct Appetite {
@@ -68,6 +69,9 @@ Budget measure_budget(const std::vector<Server>& servers, const PipelineOptions&
       budget.expansion = std::max(budget.expansion, appetite.expansion);
     }
   }
+  const double estimated_per_character = estimate_tokens(sample) / static_cast<double>(count_characters(sample));
+  budget.chunk_characters =
+      static_cast<size_t>(static_cast<double>(budget.chunk_tokens) / (estimated_per_character * budget.source_scale));
   return budget;
 }
 

@@ -7,12 +7,10 @@
 
 namespace tomeglot {
 
-/// The room that the story, the glossary and the last lines take, in summaries of a chapter.
-constexpr size_t k_summaries_in_a_briefing = 7;
-
 /// How much fits in a request. It holds for the tightest of the servers, as every chunk visits them all.
 struct Budget {
   size_t chunk_tokens = 0;
+  size_t chunk_characters = 0;  ///< about the same amount
   size_t summary_characters = 600;
   double source_scale = 1;  ///< the tokenizer's count of the source, against our estimate
   double expansion = 1.2;   ///< tokens of translation for each token of source

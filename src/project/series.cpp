@@ -111,9 +111,18 @@ void leave_legacy(Project& project, const Glossary& glossary) {
   const Store& store = project.store();
   const Backstory own{.volume = project.volume()};
   Legacy legacy{.facts = narrators_of(store, own.volume)};
+  std::set<int> told;  // the contents are no part of the story
+  for (const StoredUnit& unit : store.units()) {
+    if (unit.translation) {
+      legacy.precedents.push_back({plain_text(unit.source), plain_text(*unit.translation)});
+    }
+    if (!unit.is_label) {
+      told.insert(unit.chapter);
+    }
+  }
   const std::vector<Chunk> chunks = store.chunks();
   for (size_t index = 0; index < chunks.size(); ++index) {
-    if (const auto& summary = chunks[index].summary) {
+    if (const auto& summary = chunks[index].summary; summary && told.contains(chunks[index].chapter)) {
       legacy.episodes.push_back({own.moment_of(chunks[index], index), summary->text});
       for (const StoryFact& fact : summary->facts) {
         legacy.facts.emplace_back(fact).since = legacy.episodes.back().until;
@@ -122,11 +131,6 @@ void leave_legacy(Project& project, const Glossary& glossary) {
   }
   if (const auto folds = store.book_summaries(); !folds.empty()) {
     legacy.fold = Episode{{own.volume, folds.rbegin()->first, chunks.size()}, folds.rbegin()->second};
-  }
-  for (const StoredUnit& unit : store.units()) {
-    if (unit.translation) {
-      legacy.precedents.push_back({plain_text(unit.source), plain_text(*unit.translation)});
-    }
   }
   series->transaction([&] { series->save_legacy(own.volume, legacy, glossary.entries()); });
 }

@@ -100,6 +100,7 @@ struct StoredUnit {
   std::string source;
   std::string skipped;
   std::optional<std::string> translation;
+  bool is_label = false;  ///< an entry of the contents, or the like
 };
 
 /// How a book differed from the stored units.

@@ -84,11 +84,11 @@ Translations Store::translations_for(const Book& book) const {
 std::vector<StoredUnit> Store::units() const {
   std::vector<StoredUnit> units;
   database().query(
-      "SELECT units.id, chapter, place, source, skipped, text FROM units "
+      "SELECT units.id, chapter, place, source, skipped, text, role = 'label' FROM units "
       "LEFT JOIN revisions ON revisions.id = revision WHERE NOT retired ORDER BY position",
       [&](Database::Row& row) {
         units.push_back({row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3), row.getColumn(4),
-                         text_or_null(row.getColumn(5))});
+                         text_or_null(row.getColumn(5)), row.getColumn(6).getInt() != 0});
       });
   return units;
 }
