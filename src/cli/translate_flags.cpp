@@ -44,7 +44,8 @@ void add_translate(CliCommand& program) {
   CliCommand command = program.add_command("translate", "Translate books, or go on with them");
   TranslateArguments& arguments = command.runs(run_translate);
   command.footer(k_translate_help);
-  command.argument("BOOK", arguments.books, "EPUB or plain-text files");
+  command.argument("BOOK", arguments.books,
+                   "EPUB, FB2, DOCX, text, Markdown, HTML, PDF, MOBI, or a folder of chapters");
   SettingFlags flags(command, arguments.settings);
   flags.add("--to", "to", "LANG", "The language to translate into: ru, de, pt-BR");
   flags.add("--from", "from", "LANG", "The book's language (default: detected)");
@@ -53,7 +54,8 @@ void add_translate(CliCommand& program) {
   flags.add("--translator-model", "translator.model", "NAME", "The model, if the server has several");
   flags.add("--proofreader-model", "proofreader.model", "NAME", "The same for the proofreader");
   flags.add(k_rig_flags);
-  command.option("-o,--output", arguments.output, "FILE", "The translated book (default: BOOK.LANG.epub or .txt)");
+  command.option("-o,--output", arguments.output, "FILE",
+                 "The translation; its extension picks the format (default: BOOK.LANG.epub or the like)");
   command.option("--project", arguments.project, "DIR", "Where the work is kept (default: BOOK.LANG.tomeglot)");
   flags.add("--mode", "mode", "MODE", "full (default), glossary, draft or classic");
   flags.add_skip("Switch off glossary, summary, draft, review, correct or proofread");
@@ -67,7 +69,7 @@ void add_translate(CliCommand& program) {
   flags.add_switch("--pseudo", "pseudo", "Write a mock translation with no model, to check the layout");
   flags.add("--style", "style", "TEXT", "A note for the models: \"plain, modern prose\"");
   flags.add("--prompts", "prompts", "DIR", "Your own prompts ('tomeglot prompts DIR' starts you off)");
-  flags.add("--encoding", "encoding", "NAME", "Of a plain-text book (default: detected)");
+  flags.add("--encoding", "encoding", "NAME", "Of a text, Markdown, HTML or FB2 book (default: detected)");
   flags.add("--log", "log", "FILE", "Append every prompt and reply, as JSON lines");
   flags.add("--on-finish", "hooks.on_finish", "COMMAND", "Run it when a book is done");
   flags.add("--on-failure", "hooks.on_failure", "COMMAND", "Run it when a book fails or ends incomplete");

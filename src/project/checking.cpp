@@ -57,14 +57,14 @@ Report check_project(Project& project) {
   return report;
 }
 
-GlossaryEffect follow_glossary(Project& project, const Glossary& glossary) {
+GlossaryEffect follow_glossary(Project& project, const Glossary& glossary, bool source_has_changed) {
   Store& store = project.store();
   const LanguagePair languages = project.require_languages();
   const auto applied = store.applied_glossary();
   if (!applied) {
     store.save_applied_glossary(glossary.entries());
   }
-  if (!applied || applied == glossary.entries()) {
+  if (!applied || (applied == glossary.entries() && !source_has_changed)) {
     return {};
   }
 

@@ -37,6 +37,7 @@ struct GlossaryEffect {
 };
 
 /// Brings the translation in line with the changes in the glossary, as far as code can, and marks the rest for a model.
-GlossaryEffect follow_glossary(Project& project, const Glossary& glossary);
+/// A source that has changed is checked even if the glossary has not: a paragraph may be back from before a rename.
+GlossaryEffect follow_glossary(Project& project, const Glossary& glossary, bool source_has_changed);
 
 }  // namespace tomeglot

@@ -29,6 +29,12 @@ std::vector<std::string> paragraphs_to_draft(const Store& store, const ChapterSe
   return paragraphs;
 }
 
+const Candidate* find_candidate(const std::vector<Candidate>& candidates, std::string_view source) {
+  const auto found =
+      std::ranges::find_if(candidates, [&](const Candidate& each) { return each.entry.source == source; });
+  return found == candidates.end() ? nullptr : &*found;
+}
+
 /// Drops the candidates that the paragraphs do not name. One that has no context gets its first mention.
 void keep_those_named(std::vector<Candidate>& candidates, const std::vector<std::string>& paragraphs,
                       const Language& language) {
@@ -54,25 +60,25 @@ void keep_those_named(std::vector<Candidate>& candidates, const std::vector<std:
   }
 }
 
-/// If the given file is a scan of this book that a person has been through, what it lacks they have deleted.
-std::set<std::string> weeded_out_of(const std::vector<GlossaryEntry>& given, const std::vector<Candidate>& found) {
+/// If a file is a scan of this book that a person has been through, what it lacks they have deleted.
+/// The counts of mentions tell it from a scan of another volume.
+std::set<std::string> weeded_out_of(const std::vector<GlossaryEntry>& rows, const std::vector<Candidate>& found) {
   constexpr double k_least_overlap = 0.9;
   double scanned = 0;
   double found_again = 0;
   int last_chapter = 0;  // the scan may have been of the first few
-  for (const GlossaryEntry& row : given) {
-    const auto same =
-        std::ranges::find_if(found, [&](const Candidate& each) { return each.entry.source == row.source; });
-    if (row.origin != Origin::person) {
-      scanned += 1;
-      found_again += same == found.end() ? 0 : 1;
-      last_chapter = std::max(last_chapter, same == found.end() ? 0 : same->chapter);
+  for (const GlossaryEntry& row : rows) {
+    const Candidate* same = find_candidate(found, row.source);
+    scanned += row.origin == Origin::person ? 0 : 1;
+    if (row.origin != Origin::person && same != nullptr && same->entry.mentions == row.mentions) {
+      found_again += 1;
+      last_chapter = std::max(last_chapter, same->chapter);
     }
   }
   std::set<std::string> weeded;
   for (const Candidate& candidate : found) {
     if (found_again >= k_least_overlap * scanned && candidate.chapter <= last_chapter &&
-        std::ranges::count(given, candidate.entry.source, &GlossaryEntry::source) == 0) {
+        std::ranges::count(rows, candidate.entry.source, &GlossaryEntry::source) == 0) {
       weeded.insert(candidate.entry.source);
     }
   }
@@ -95,10 +101,9 @@ NamingPlan plan_naming(std::vector<Candidate> found, const std::vector<GlossaryE
       owners.emplace(alias.source, &row);
     }
     if (row.target.empty()) {
-      const auto same =
-          std::ranges::find_if(found, [&](const Candidate& each) { return each.entry.source == row.source; });
+      const Candidate* same = find_candidate(found, row.source);
       plan.questions.push_back(
-          {.entry = row, .contexts = same == found.end() ? std::vector<std::string>{} : same->contexts});
+          {.entry = row, .contexts = same == nullptr ? std::vector<std::string>{} : same->contexts});
     }
   }
   for (Candidate& candidate : found) {
@@ -124,8 +129,10 @@ void enter_verdicts(GlossaryState& state, const std::vector<Candidate>& asked,
     const NameVerdict& verdict = verdicts.at(candidate.entry.source);
     if (verdict.outcome == NameOutcome::junk) {
       withdraw(state, candidate.entry.source);
-    } else if (verdict.outcome == NameOutcome::kept || candidate.entry.origin != Origin::person) {
-      propose(state, {verdict.outcome == NameOutcome::kept ? verdict.entry : candidate.entry});
+    } else if (verdict.outcome == NameOutcome::kept) {
+      propose(state, {verdict.entry});
+    } else if (verdict.outcome == NameOutcome::failed && candidate.entry.origin != Origin::person) {
+      propose(state, {candidate.entry});
     }
   }
 }
@@ -142,8 +149,10 @@ void build_glossary(Project& project, const Book& book, const Pipeline& pipeline
   NameScan scan = scan_names(book, language);
   ProjectGlossary glossary(project);
   if (!store.fact("scanned")) {
-    glossary.update(
-        [&](GlossaryState& state) { state.deleted.merge(weeded_out_of(glossary.given(), scan.candidates)); });
+    glossary.update([&](GlossaryState& state) {
+      state.deleted.merge(weeded_out_of(glossary.given(), scan.candidates));
+      state.deleted.merge(weeded_out_of(glossary.rows_as_written(), scan.candidates));
+    });
   }
   store.transaction([&] {
     store.set_fact("scanned", "");
@@ -157,6 +166,13 @@ void build_glossary(Project& project, const Book& book, const Pipeline& pipeline
   glossary.update([&](GlossaryState& state) {
     propose(state, plan.additions);
     enter_verdicts(state, plan.questions, verdicts);
+  });
+  store.transaction([&] {
+    for (const Candidate& candidate : plan.questions) {
+      if (verdicts.at(candidate.entry.source).outcome == NameOutcome::kept) {
+        store.save_verdict(candidate.entry.source, {NameOutcome::entered});
+      }
+    }
   });
 }
 

@@ -78,13 +78,13 @@ void ProjectGlossary::remember_given(const fs::path& file) {
 }
 
 std::vector<GlossaryEntry> ProjectGlossary::given() const {
-  const fs::path file = m_project.store().fact("given_glossary").value_or("");
-  return fs::exists(file) ? read_rows(file) : std::vector<GlossaryEntry>{};
+  return read_rows(m_project.store().fact("given_glossary").value_or(""));
 }
 
 std::vector<GlossaryEntry> ProjectGlossary::read_rows(const fs::path& file) const {
   const LanguagePair languages = m_project.require_languages();
-  return read_glossary(file, {languages.source.tag, languages.target.tag});
+  return fs::exists(file) ? read_glossary(file, {languages.source.tag, languages.target.tag})
+                          : std::vector<GlossaryEntry>{};
 }
 
 }  // namespace tomeglot

@@ -19,6 +19,9 @@ class ProjectGlossary {
   /// The rows of `file()`, as a person has left them.
   GlossaryState read() const;
 
+  /// The same, each with the origin that the file states.
+  std::vector<GlossaryEntry> rows_as_written() const { return read_rows(m_file); }
+
   /// Reads the file, changes it, and writes it if need be. Another volume that does the same waits its turn.
   void update(const std::function<void(GlossaryState&)>& change);
 

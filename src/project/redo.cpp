@@ -85,7 +85,7 @@ std::vector<StoredUnit> redo(Project& project, const RedoOrder& order) {
 
   store.transaction([&] {
     if (order.stage == Stage::glossary) {
-      store.forget_fruitless_verdicts();
+      store.forget_verdicts();
     }
     for (Chunk& chunk : inspection.chunks()) {
       if (std::ranges::none_of(chunk.segments, [&](const Segment& segment) { return ids.contains(segment.unit); })) {

@@ -38,10 +38,17 @@ int enrol(SeriesStore& series, Volume volume, std::optional<int> own, std::optio
   return volume.number;
 }
 
-/// The series' renderings win, so that the volumes agree. Those of this one are then renamed like any others.
+/// A person's row outranks a model's. Between equals the series wins, and this volume is then renamed to match.
 void bring_along(ProjectGlossary& glossary, const GlossaryState& own) {
   glossary.update([&](GlossaryState& state) {
-    propose(state, own.entries);
+    for (const GlossaryEntry& row : own.entries) {
+      const auto rival = std::ranges::find(state.entries, row.source, &GlossaryEntry::source);
+      if (row.origin == Origin::person && (rival == state.entries.end() || rival->origin != Origin::person)) {
+        import_entries(state.entries, {row});
+      } else {
+        propose(state, {row});
+      }
+    }
     state.deleted.insert(own.deleted.begin(), own.deleted.end());
   });
 }
@@ -70,9 +77,9 @@ void join_series(Project& project, const fs::path& folder, std::optional<int> nu
   }
   const bool was_alone = !project.store().fact("series");
   const fs::path own_file = was_alone ? project.glossary_file() : "";
-  const GlossaryState own = was_alone ? ProjectGlossary(project).read() : GlossaryState{};
   const auto home = project.find_series();
   const bool is_member = home ? is_same_file(*home, folder) : !was_alone;  // the folder may have moved
+  const GlossaryState own = is_member ? GlossaryState{} : ProjectGlossary(project).read();
 
   SeriesStore series(folder / k_series_file);
   int volume = 0;
@@ -85,6 +92,9 @@ void join_series(Project& project, const fs::path& folder, std::optional<int> nu
                    is_member ? std::optional(project.volume()) : std::nullopt, number, folder);
   });
   project.store().transaction([&] {
+    if (!is_member || volume != project.volume()) {
+      project.store().forget_book_summary(0);
+    }
     project.set_series(folder, volume);
     ProjectGlossary glossary(project);
     bring_along(glossary, own);

@@ -22,13 +22,13 @@ void tell_of_changes(const GlossaryEffect& effect, Observer& observer) {
 }
 
 /// Takes a project that has its book through the glossary and all that follows.
-void run_stages(Project& project, const Book& book, const Pipeline& pipeline) {
+void run_stages(Project& project, const Book& book, bool book_has_changed, const Pipeline& pipeline) {
   build_glossary(project, book, pipeline);
   if (pipeline.options.mode == Mode::glossary) {
     return;
   }
   const Glossary glossary = ProjectGlossary(project).load();
-  tell_of_changes(follow_glossary(project, glossary), pipeline.observer);
+  tell_of_changes(follow_glossary(project, glossary, book_has_changed), pipeline.observer);
   pipeline.run(project.store(), glossary, backstory_of(project));
   leave_legacy(project, glossary);
   for (const Volume& volume : volumes_behind(project, glossary)) {
@@ -101,8 +101,8 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
 
   m_observer.notice(fmt::format("{} {}: {} to {}", stored ? "Resuming" : "Translating", order.book.string(),
                                 languages.source.name, languages.target.name));
-  if (const UnitSync sync = project.take_in(source, languages, options.length_ratio);
-      stored && sync.added + sync.retired > 0) {
+  const UnitSync sync = project.take_in(source, languages, options.length_ratio);
+  if (stored && sync.added + sync.retired > 0) {
     m_observer.notice(fmt::format("The source has changed: {} new or edited, {} gone. The rest is kept",
                                   count_of(sync.added, "paragraph"), sync.retired));
   }
@@ -114,7 +114,7 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
     run_hook(m_settings.hooks.on_stall, "stall", std::move(more), m_observer);
   };
   m_servers.forget();
-  run_stages(project, source.book(),
+  run_stages(project, source.book(), sync.added > 0,
              {options, languages, m_prompts, m_settings.log, m_observer,
               [this]() -> const auto& { return m_servers.get(); }, on_stall});
   if (options.mode == Mode::glossary) {

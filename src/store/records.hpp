@@ -59,8 +59,9 @@ struct Revision {
   std::string reason;
 };
 
-enum class NameOutcome { open, kept, junk, failed };
-constexpr Names<NameOutcome, 4> k_name_outcomes{{"open", "kept", "junk", "failed"}};
+/// One that is `entered` has gone into the glossary, and is not offered again even if a person erases it there.
+enum class NameOutcome { open, kept, entered, junk, failed };
+constexpr Names<NameOutcome, 5> k_name_outcomes{{"open", "kept", "entered", "junk", "failed"}};
 
 /// What the model has made of a name so far.
 struct NameVerdict {

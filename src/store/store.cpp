@@ -43,8 +43,8 @@ void Store::save_verdict(std::string_view name, const NameVerdict& verdict) {
                      is_kept ? glossary_csv(std::vector{verdict.entry}) : "");
 }
 
-void Store::forget_fruitless_verdicts() {
-  database().execute("DELETE FROM verdicts WHERE outcome <> 'kept'");
+void Store::forget_verdicts() {
+  database().execute("DELETE FROM verdicts");
 }
 
 std::vector<NarratorHint> Store::narrator_hints() const {

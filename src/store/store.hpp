@@ -41,8 +41,7 @@ class Store : public StoreFile {
   /// By the name that the model was asked about.
   std::map<std::string, NameVerdict> verdicts() const;
   void save_verdict(std::string_view name, const NameVerdict& verdict);
-  /// Those that gave no entry.
-  void forget_fruitless_verdicts();
+  void forget_verdicts();
 
   std::vector<NarratorHint> narrator_hints() const;
   void save_narrator_hints(std::span<const NarratorHint> hints);

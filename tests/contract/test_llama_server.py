@@ -11,6 +11,7 @@ from support import tiny_models
 from support.books import prose
 from support.real_servers import llama_server
 from support.scripted_server import ScriptedServer
+from support.stories import scenes_of
 
 CONTEXT = 8192
 KEY = "contract-key"
@@ -126,12 +127,13 @@ def conforms(value, schema):
 def test_our_grammars_and_schemas_hold(server, tomeglot, translator, proofreader, flags):
     """A grammar that does not compile is dropped silently, so each request that we make is replayed."""
     proofreader.on("review", then={"notes": [{"paragraph": 1, "problem": "Dull"}]})
-    tomeglot.write(prose(80, length=1) + [f"Chapter {n}\n\nShe waited." for n in range(2, 14)])
+    names = scenes_of("Morrin") + scenes_of("Zoë O'Neill", "she")
+    tomeglot.write(prose(80, length=1) + ["Chapter 14", *names] + [f"Chapter {n}\n\nShe waited." for n in range(2, 14)])
     tomeglot.translate(*flags)
     shapes = {}
     for request in translator.requests + proofreader.requests:
         shapes.setdefault((request.stage, request.system), request)
-    assert len(shapes) == 7
+    assert len(shapes) == 8
 
     for request in shapes.values():
         # Makes the babbler eager to end each line and string.

@@ -55,16 +55,17 @@ def test_a_person_can_stop_edit_and_go_on(tomeglot, translator, proofreader, boo
     assert [request.stage for request in work_of(translator, proofreader)] == ["glossary"]
     assert not (tomeglot.folder / "book.ru.txt").exists()
     tomeglot.edit_glossary("Morrin", target="Моррен")
+    tomeglot.edit_glossary("Velda", target="")
     tomeglot.edit_glossary("Tuck")
     tomeglot.translate("--mode", "draft")
     assert "Morrin = Моррен" in translator.of("draft")[0].user
     assert "Tuck =" not in translator.of("draft")[0].user
 
-    tomeglot.write([*book, "Chapter 2", *scenes_of("Osric"), "Then Tuck and Morrin came back."])
+    tomeglot.write([*book, "Chapter 2", *scenes_of("Osric"), "Then Tuck and Morrin came back to Velda."])
     tomeglot.translate("--mode", "draft")
     assert asked(translator)[3:] == ["Osric"]
     targets = {name: row["target"] for name, row in tomeglot.glossary().items()}
-    assert targets == {"Morrin": "Моррен", "Velda": "Велда", "Osric": "Осриц"}
+    assert targets == {"Morrin": "Моррен", "Velda": "", "Osric": "Осриц"}
 
 
 def test_an_edit_made_while_the_model_works_is_kept(tomeglot, translator, book):
@@ -85,6 +86,21 @@ def test_what_was_deleted_from_a_scan_does_not_return(tomeglot, translator, book
     tomeglot.translate("--mode", "draft", "--glossary", "mine/glossary.csv")
     assert asked(translator) == ([] if url else ["Velda"])
     assert "Glossary:\nMorrin = Моррен (male)\nVelda = Велда (female)\n\n" in translator.of("draft")[0].user
+
+
+def test_a_scan_of_another_book_keeps_no_name_out(tomeglot, translator, book):
+    tomeglot.write([*scenes_of("Morrin"), "Then Morrin left."], "other.txt")
+    tomeglot.run("glossary", "scan", "other.txt", "--from", "en", "--no-model", "-o", "other.csv")
+    tomeglot.translate("--mode", "glossary", "--glossary", "other.csv")
+    assert sorted(asked(translator)) == ["Morrin", "Tuck", "Velda"]
+
+
+def test_a_lost_glossary_is_restored(tomeglot, book):
+    tomeglot.translate("--mode", "glossary")
+    rows = tomeglot.glossary()
+    (tomeglot.folder / "book.ru.tomeglot/glossary.csv").unlink()
+    tomeglot.translate("--mode", "glossary")
+    assert (tomeglot.glossary(), len(rows)) == (rows, 3)
 
 
 def test_only_the_names_of_the_selected_chapters_are_asked_about(tomeglot, translator):

@@ -86,6 +86,15 @@ def test_an_amendment_that_fails_leaves_the_new_name_and_a_finding(tomeglot, tra
     assert translator.requests == []
 
 
+def test_a_paragraph_that_returns_from_before_a_rename_is_a_finding(tomeglot, finished):
+    tomeglot.write(list(TEXTS)[1:])
+    tomeglot.edit_glossary("Morrin", target="Морган")
+    tomeglot.translate()
+    tomeglot.write(list(TEXTS))
+    tomeglot.translate()
+    assert tomeglot.findings() == ["name"]
+
+
 def test_a_note_or_a_deleted_entry_redoes_nothing(tomeglot, translator, proofreader, finished):
     for text in ("source,target,gender,notes\nMorrin,Моррин,male,A sailor\n", "source,target\n"):
         (tomeglot.folder / "book.ru.tomeglot/glossary.csv").write_text(text)

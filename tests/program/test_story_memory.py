@@ -168,8 +168,9 @@ class TestSeries:
         tomeglot.edit_glossary("Tuck", "saga", target="Тук")
         tomeglot.translate(book="two.txt")
         tomeglot.edit_glossary("Velda", "two.ru.tomeglot", target="Вельда")
+        tomeglot.edit_glossary("Morrin", "two.ru.tomeglot", target="Морган")
         tomeglot.translate("--series", "saga", book="two.txt")
-        assert tomeglot.glossary("saga")["Velda"]["target"] == "Вельда"
+        assert [row["target"] for row in tomeglot.glossary("saga").values()] == ["Морган", "Тук", "Вельда"]
         text = "".join(tomeglot.result("two.ru.txt"))
         assert (text.count("Тук"), text.count(translate("Tuck")), text.count("Вельда")) == (4, 0, 5)
 
