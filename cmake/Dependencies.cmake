@@ -17,5 +17,7 @@ foreach(library cld2 cld2_full csv SQLiteCpp stemmer)
   find_library(${library}_LIBRARY ${library} REQUIRED)
 endforeach()
 
+find_path(dtl_INCLUDE dtl/dtl.hpp REQUIRED)
+
 # cld2_full holds only tables, which replace the small ones in cld2. The linker would drop it as unused.
 set(CLD2_LIBRARIES "-Wl,--push-state,--no-as-needed,${cld2_full_LIBRARY},--pop-state" ${cld2_LIBRARY})

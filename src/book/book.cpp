@@ -23,10 +23,14 @@ bool is_roman_numeral(std::string_view text) {
   return text.empty();
 }
 
+bool has_words(std::string_view plain, UnitRole role) {
+  return has_letters(plain) && (role == UnitRole::paragraph || !is_roman_numeral(plain));
+}
+
 void Book::add(Unit unit) {
   constexpr size_t k_longest_title = 80;
   const std::string plain = plain_text(unit.text);
-  if (unit.skipped.empty() && (!has_letters(plain) || (unit.role != UnitRole::paragraph && is_roman_numeral(plain)))) {
+  if (unit.skipped.empty() && !has_words(plain, unit.role)) {
     unit.skipped = "no words";
   }
   if (chapters.empty()) {

@@ -25,9 +25,7 @@ struct Code {
   };
 
   Meaning meaning;
-  std::string opening;  ///< the file's bytes; for a literal, the text itself
-  std::string closing;
-  bool is_target = false;  ///< links may lead here, so it must be written even with nothing inside
+  std::string text;  ///< of a literal, and of a line end in preformatted text
 };
 
 enum class UnitRole { paragraph, heading, label };
@@ -58,6 +56,9 @@ struct Book {
 
 /// "XIV." is one; "DID" and "I!" are not.
 bool is_roman_numeral(std::string_view text);
+
+/// Whether there is anything to translate. A heading's numeral is not a word.
+bool has_words(std::string_view plain, UnitRole role);
 
 /// One entry for each unit. A unit without one keeps its source.
 using Translations = std::vector<std::optional<std::string>>;

@@ -93,20 +93,20 @@ std::string text_with_literals(std::string_view tagged, const std::vector<Code>&
       text += piece.text;
     } else if (const size_t index = piece.tag->number - 1;
                index < codes.size() && codes[index].meaning == Code::Meaning::literal) {
-      text += codes[index].opening;
+      text += codes[index].text;
     }
   }
   return text;
 }
 
-void UnitBuilder::add_single(Code code) {
+int UnitBuilder::add_single(Code code) {
   flush(true);
-  add_code(std::move(code));
+  return add_code(std::move(code)).number;
 }
 
-void UnitBuilder::open(Code code) {
+int UnitBuilder::open(Code::Meaning meaning) {
   flush(true);
-  m_open.push_back(add_code(std::move(code)));
+  return m_open.emplace_back(add_code({meaning})).number;
 }
 
 void UnitBuilder::close() {

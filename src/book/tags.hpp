@@ -55,8 +55,11 @@ std::string text_with_literals(std::string_view tagged, const std::vector<Code>&
 class UnitBuilder {
  public:
   void add_text(std::string_view text) { m_pending += text; }
-  void add_single(Code code);
-  void open(Code code);
+
+  /// Each returns the number of its tag.
+  int add_single(Code code);
+  int open(Code::Meaning meaning);
+
   void close();
   Unit finish();
 

@@ -2,7 +2,6 @@
 
 #include <exception>
 
-#include "cli/export_flags.hpp"
 #include "cli/flags.hpp"
 #include "cli/status_flags.hpp"
 #include "cli/translate_flags.hpp"

@@ -1,18 +1,37 @@
 #include "container/splice.hpp"
 
-#include <algorithm>
+#include <tuple>
 
 namespace tomeglot {
 
-std::string apply_splices(std::string_view bytes, std::vector<Splice> splices) {
-  std::ranges::stable_sort(splices, {}, [](const Splice& splice) { return splice.range.begin; });
+ByteRange range_of(std::string_view part, std::string_view bytes) {
+  const auto begin = static_cast<size_t>(part.data() - bytes.data());
+  return {begin, begin + part.size()};
+}
+
+bool Splicer::ReadingOrder::operator()(ByteRange first, ByteRange second) const {
+  return std::tuple(first.begin, !first.empty(), second.end) < std::tuple(second.begin, !second.empty(), first.end);
+}
+
+void Splicer::replace(ByteRange range, std::string bytes) {
+  m_changes[range] = std::move(bytes);
+}
+
+void Splicer::insert(size_t at, std::string_view bytes) {
+  m_changes[{at, at}] += bytes;
+}
+
+std::string Splicer::read(ByteRange range) const {
   std::string result;
-  size_t copied = 0;
-  for (const Splice& splice : splices) {
-    result.append(ByteRange{copied, splice.range.begin}.in(bytes)).append(splice.bytes);
-    copied = splice.range.end;
+  size_t copied = range.begin;
+  for (auto change = m_changes.lower_bound({copied, copied});
+       change != m_changes.end() && change->first.begin <= range.end; ++change) {
+    if (const auto& [changed, bytes] = *change; changed.begin >= copied && changed.end <= range.end) {
+      result.append(ByteRange{copied, changed.begin}.in(m_bytes)).append(bytes);
+      copied = changed.end;
+    }
   }
-  return result.append(bytes.substr(copied));
+  return result.append(ByteRange{copied, range.end}.in(m_bytes));
 }
 
 }  // namespace tomeglot

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace tomeglot {
 
@@ -10,16 +10,41 @@ struct ByteRange {
   size_t begin = 0;
   size_t end = 0;
 
+  bool empty() const { return begin == end; }
   std::string_view in(std::string_view bytes) const { return bytes.substr(begin, end - begin); }
 };
 
-/// New bytes for a range. An empty range is an insertion.
-struct Splice {
-  ByteRange range;
-  std::string bytes;
-};
+/// Where a view into `bytes` lies.
+ByteRange range_of(std::string_view part, std::string_view bytes);
 
-/// The ranges may come in any order, and must not overlap. Every byte outside them is kept.
-std::string apply_splices(std::string_view bytes, std::vector<Splice> splices);
+/// Changes to a file, by the ranges of its original bytes. Every byte outside them is kept.
+///
+/// Ranges may nest, and then the outer one wins. It can be made from `read`, so a paragraph that is rewritten keeps
+/// the alt text that was translated inside it.
+class Splicer {
+ public:
+  explicit Splicer(std::string_view bytes) : m_bytes(bytes) {}
+
+  std::string_view original() const { return m_bytes; }
+
+  void replace(ByteRange range, std::string bytes);
+
+  /// After what was inserted there before.
+  void insert(size_t at, std::string_view bytes);
+
+  /// With the changes that lie within.
+  std::string read(ByteRange range) const;
+
+  std::string result() const { return read({0, m_bytes.size()}); }
+
+ private:
+  /// Of those that begin at one place, an insertion comes first and then the longest.
+  struct ReadingOrder {
+    bool operator()(ByteRange first, ByteRange second) const;
+  };
+
+  std::string_view m_bytes;
+  std::map<ByteRange, std::string, ReadingOrder> m_changes;
+};
 
 }  // namespace tomeglot

@@ -1,62 +1,57 @@
 #include <expat.h>
-#include <gumbo.h>
 
-#include <map>
+#include <exception>
 #include <memory>
 
-#include "container/xml.hpp"
-#include "util/error.hpp"
+#include "container/entities.hpp"
+#include "container/start_tag.hpp"
+#include "container/tree_builder.hpp"
 
 namespace tomeglot {
 namespace {
 
-constexpr size_t k_deepest_nesting = 256;
-
-/// What an HTML parser reads in a scrap of text such as "&nbsp;". An unknown entity stays as it is.
-std::string decode_html(const std::string& scrap) {
-  const std::string page = "<textarea>" + scrap;
-  GumboOutput* output = gumbo_parse(page.c_str());
-  const GumboNode* node = output->root;
-  while (node->type == GUMBO_NODE_ELEMENT && node->v.element.children.length > 0) {
-    node = static_cast<const GumboNode*>(node->v.element.children.data[node->v.element.children.length - 1]);
-  }
-  std::string text = node->type == GUMBO_NODE_ELEMENT ? "" : node->v.text.text;
-  gumbo_destroy_output(&kGumboDefaultOptions, output);
-  return text;
-}
-
 /// Builds the tree from expat's events, whose byte ranges tile the input.
-class TreeBuilder {
+class XmlParser {
  public:
-  TreeBuilder() : m_parser(XML_ParserCreate("UTF-8"), XML_ParserFree) {
+  XmlParser(std::string_view bytes, std::string_view name)
+      : m_bytes(bytes), m_name(name), m_tree(bytes, name), m_parser(XML_ParserCreate("UTF-8"), XML_ParserFree) {
     XML_Parser parser = m_parser.get();
     XML_SetUserData(parser, this);
     XML_UseForeignDTD(parser, XML_TRUE);  // makes an undeclared entity a skipped one instead of an error
-    XML_SetElementHandler(parser, handler<&TreeBuilder::start>, handler<&TreeBuilder::end>);
-    XML_SetCharacterDataHandler(parser, handler<&TreeBuilder::characters>);
-    XML_SetCdataSectionHandler(parser, handler<&TreeBuilder::cdata_border>, handler<&TreeBuilder::cdata_border>);
-    XML_SetEntityDeclHandler(parser, handler<&TreeBuilder::declare_entity>);
-    XML_SetSkippedEntityHandler(parser, handler<&TreeBuilder::entity>);
-    XML_SetDefaultHandler(parser, handler<&TreeBuilder::other>);  // also keeps declared entities from expanding
+    XML_SetElementHandler(parser, handler<&XmlParser::start>, handler<&XmlParser::end>);
+    XML_SetCharacterDataHandler(parser, handler<&XmlParser::characters>);
+    XML_SetCdataSectionHandler(parser, handler<&XmlParser::cdata_border>, handler<&XmlParser::cdata_border>);
+    XML_SetEntityDeclHandler(parser, handler<&XmlParser::declare_entity>);
+    XML_SetSkippedEntityHandler(parser, handler<&XmlParser::entity>);
+    XML_SetDefaultHandler(parser, handler<&XmlParser::other>);  // also keeps declared entities from expanding
   }
 
-  XmlNode parse(std::string_view bytes, std::string_view name) {
+  XmlNode parse() {
     XML_Parser parser = m_parser.get();
-    if (XML_Parse(parser, bytes.data(), static_cast<int>(bytes.size()), XML_TRUE) != XML_STATUS_OK) {
-      if (m_open.size() > k_deepest_nesting) {
-        throw InputError("{}:{}: elements are nested deeper than the limit of {}", name, m_open.back().line,
-                         k_deepest_nesting);
-      }
-      throw InputError("{}:{}: this is not well-formed XML: {}", name, XML_GetCurrentLineNumber(parser),
-                       XML_ErrorString(XML_GetErrorCode(parser)));
+    const XML_Status status = XML_Parse(parser, m_bytes.data(), static_cast<int>(m_bytes.size()), XML_TRUE);
+    if (m_failure) {
+      std::rethrow_exception(m_failure);
     }
-    return std::move(m_root);
+    if (status != XML_STATUS_OK) {
+      throw NotWellFormed("{}:{}: this is not well-formed XML: {}", m_name, XML_GetCurrentLineNumber(parser),
+                          XML_ErrorString(XML_GetErrorCode(parser)));
+    }
+    return std::move(m_tree.finish().children.front());
   }
 
  private:
+  /// An exception must not pass through C.
   template <auto Method, typename... Args>
-  static void handler(void* self, Args... args) {
-    (static_cast<TreeBuilder*>(self)->*Method)(args...);
+  static void handler(void* data, Args... args) {
+    auto* self = static_cast<XmlParser*>(data);
+    try {
+      if (!self->m_failure) {
+        (self->*Method)(args...);
+      }
+    } catch (...) {
+      self->m_failure = std::current_exception();
+      XML_StopParser(self->m_parser.get(), XML_FALSE);
+    }
   }
 
   ByteRange event() const {
@@ -64,46 +59,24 @@ class TreeBuilder {
     return {begin, begin + XML_GetCurrentByteCount(m_parser.get())};
   }
 
-  XmlNode new_node(XmlNode::Kind kind) const {
-    return {.kind = kind, .range = event(), .line = XML_GetCurrentLineNumber(m_parser.get())};
-  }
-
-  void start(const char* name, const char** attributes) {
-    XmlNode& element = m_open.emplace_back(new_node(XmlNode::Kind::element));
-    element.name = name;
-    element.name.erase(0, element.name.find(':') + 1);
-    element.content = {element.range.end, element.range.end};
-    for (; *attributes != nullptr; attributes += 2) {
-      element.attributes.emplace_back(attributes[0], attributes[1]);
-    }
-    if (m_open.size() > k_deepest_nesting) {
-      XML_StopParser(m_parser.get(), XML_FALSE);
+  void start(const char* name, const char** /*attributes*/) {
+    const std::string_view qualified = name;
+    XmlNode& element = m_tree.open(qualified.substr(qualified.find(':') + 1), event());
+    // Read from the bytes, as expat drops an undeclared entity from an attribute and adds a DTD's defaults.
+    for (const auto& [key, value] : scan_start_tag(element.start_tag().in(m_bytes)).attributes) {
+      element.attributes.emplace_back(key, m_decoder.decode(value.value_or("")));
     }
   }
 
   void end(const char* /*name*/) {
-    if (m_open.size() > k_deepest_nesting) {
-      return;
-    }
-    XmlNode element = std::move(m_open.back());
-    m_open.pop_back();
-    if (const ByteRange tag = event(); tag.end > tag.begin) {  // `<br/>` has no end tag
-      element.content.end = tag.begin;
-      element.range.end = tag.end;
-    }
-    (m_open.empty() ? m_root : m_open.back().children.emplace_back()) = std::move(element);
+    const size_t start_tag_end = m_tree.current().content.begin;
+    m_tree.close(event().empty() ? ByteRange{start_tag_end, start_tag_end} : event());  // `<br/>` has no end tag
   }
 
   void add_text(std::string_view text) {
-    if (m_open.empty()) {
-      return;
+    if (!m_tree.open_elements().empty()) {
+      m_tree.add_text(text, event());
     }
-    std::vector<XmlNode>& siblings = m_open.back().children;
-    if (siblings.empty() || siblings.back().kind != XmlNode::Kind::text) {
-      siblings.push_back(new_node(XmlNode::Kind::text));
-    }
-    siblings.back().text += text;
-    siblings.back().range.end = event().end;
   }
 
   void characters(const char* text, int size) { add_text({text, static_cast<size_t>(size)}); }
@@ -112,35 +85,36 @@ class TreeBuilder {
 
   void declare_entity(const char* name, int is_parameter, const char* value, int size, const char* /*base*/,
                       const char* /*system_id*/, const char* /*public_id*/, const char* /*notation*/) {
-    constexpr int k_longest_value = 1000;  // a longer one stays a reference in the text, so that none can multiply
+    constexpr int k_longest_value = 100;  // a longer one stays a reference in the text, so that none can multiply
     if (is_parameter == 0 && value != nullptr && size <= k_longest_value) {
-      m_entities.emplace(name, decode_html({value, static_cast<size_t>(size)}));
+      m_declared.emplace(name, m_decoder.decode({value, static_cast<size_t>(size)}));
     }
   }
 
   void entity(const char* name, int /*is_parameter*/) {
-    if (!m_entities.contains(name)) {
-      m_entities.emplace(name, decode_html(fmt::format("&{};", name)));
-    }
-    add_text(m_entities.at(name));
+    const auto declared = m_declared.find(name);
+    add_text(declared != m_declared.end() ? declared->second : m_decoder.decode(fmt::format("&{};", name)));
   }
 
   void other(const char* /*bytes*/, int /*size*/) {
-    if (!m_open.empty()) {
-      m_open.back().children.push_back(new_node(XmlNode::Kind::other));
+    if (!m_tree.open_elements().empty()) {
+      m_tree.add({.kind = XmlNode::Kind::other, .range = event()});
     }
   }
 
+  std::string_view m_bytes;
+  std::string_view m_name;
+  TreeBuilder m_tree;
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> m_parser;
-  std::vector<XmlNode> m_open;
-  XmlNode m_root;
-  std::map<std::string, std::string> m_entities;
+  EntityDecoder m_decoder;
+  std::map<std::string, std::string> m_declared;
+  std::exception_ptr m_failure;
 };
 
 }  // namespace
 
 XmlNode parse_xml(std::string_view bytes, std::string_view name) {
-  return TreeBuilder().parse(bytes, name);
+  return XmlParser(bytes, name).parse();
 }
 
 }  // namespace tomeglot

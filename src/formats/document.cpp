@@ -1,43 +1,111 @@
 #include "formats/document.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "formats/epub.hpp"
-#include "formats/plain_text.hpp"
-#include "text/charset.hpp"
-#include "util/error.hpp"
-#include "util/strings.hpp"
+#include "container/limits.hpp"
+#include "container/tag_soup.hpp"
+#include "container/xml_entry.hpp"
+#include "text/unicode.hpp"
 
 namespace tomeglot {
-namespace {
 
-std::unique_ptr<Document> read_by_content(std::string bytes, const fs::path& name, std::string_view encoding) {
-  const std::string extension = extension_of(name);
-  if (bytes.starts_with("PK\x03\x04") && !is_one_of(extension, ".docx .odt")) {
-    return read_epub(std::move(bytes), name);
+XmlNode Document::add_page(Page page) {
+  const std::string place = page.path.empty() ? m_name : fmt::format("{}: {}", m_name, page.path);
+  XmlNode root;
+  try {
+    root = page.syntax->parse(page.bytes, place);
+  } catch (const NotWellFormed&) {
+    page.ill_formed = std::exchange(page.bytes, mend_xml(page.bytes, place));
+    root = page.syntax->parse(page.bytes, place);
   }
-  if (extension == ".epub") {
-    throw InputError("{}: this is not an EPUB, as it is not a zip archive. Was the download complete?", name.string());
+  std::vector<Passage> passages = find_passages(root, page.path);
+  for (Passage& passage : page.role == PageRole::navigation ? std::span(passages) : std::span<Passage>()) {
+    passage.unit.role = UnitRole::label;
+    passage.heading_level = 0;
   }
-  // Read as plain text, these would have their markup translated.
-  const std::string start = ascii_lower(trim(without_bom(bytes).substr(0, 100)));
-  const bool marked_up = std::ranges::any_of(std::array{"%pdf-", "{\\rtf", "<?xml", "<!doctype html", "<html"},
-                                             [&](const char* signature) { return start.starts_with(signature); });
-  if (marked_up || is_one_of(extension, ".azw .azw3 .doc .docx .fb2 .htm .html .mobi .odt .pdf .rtf .xhtml")) {
-    throw InputError("{}: this format is not supported. Give an EPUB or a plain-text file", name.string());
-  }
-  return read_plain_text(std::move(bytes), name, encoding);
+  page.first_passage = std::exchange(m_passages, m_passages + passages.size());
+  m_assembly.add_file(std::move(passages));
+  m_pages.push_back(std::move(page));
+  return root;
 }
 
-}  // namespace
-
-std::unique_ptr<Document> read_document(std::string bytes, const fs::path& name, std::string_view encoding) {
-  auto document = read_by_content(std::move(bytes), name, encoding);
-  const auto is_text = [](const Unit& unit) { return unit.skipped.empty() && unit.role != UnitRole::label; };
-  if (std::ranges::none_of(document->book().units, is_text)) {
-    throw InputError("{}: no text to translate was found in it", name.string());
+void Document::add_entries(const ZipArchive& archive, std::vector<Page> entries) {
+  std::vector<std::string> paths(entries.size());
+  std::ranges::transform(entries, paths.begin(), &Page::path);
+  archive.require_room_for(paths);
+  TextAllowance allowance(m_name);
+  for (Page& page : entries) {
+    page.bytes = read_entry(archive, page.path);
+    allowance.spend_on_markup(page.bytes);
   }
-  return document;
+  for (Page& page : entries) {
+    page.bytes = xml_to_utf8(std::move(page.bytes), fmt::format("{}: {}", m_name, page.path));
+    add_page(std::move(page));
+  }
+}
+
+void Document::assemble(std::string_view declared_language) {
+  Assembly::Result result = std::exchange(m_assembly, {}).finish();
+  m_book = std::move(result.book);
+  m_book.language = tidy_line(declared_language);
+  m_wordings = std::move(result.wordings);
+}
+
+std::vector<Change> Document::changes_of(const Page& page, const std::vector<Passage>& passages,
+                                         const Edition& edition) const {
+  std::vector<Change> changes;
+  for (size_t index = 0; index < passages.size(); ++index) {
+    const Passage& passage = passages[index];
+    const auto words = m_wordings.at(page.first_passage + index).translate(passage.unit, m_book, edition.translations);
+    if (words && passage.unit.skipped.empty()) {
+      changes.push_back(reword(passage, *words));
+    }
+  }
+  return changes;
+}
+
+std::optional<std::string> Document::translate(const Page& page, const Edition& edition) const {
+  const XmlNode root = page.syntax->parse(page.bytes, m_name);
+  const std::vector<Passage> passages = find_passages(root, page.path);
+  const std::vector<Change> changes = changes_of(page, passages, edition);
+  if (changes.empty()) {
+    return std::nullopt;
+  }
+  Splicer file(page.bytes);
+  const Grafts grafts(changes);
+  const Edition translation_only{.languages = edition.languages};
+  for (const Change& change : changes) {
+    if (change.passage.attribute.empty()) {
+      page.syntax->write(change, {file, page.role == PageRole::navigation ? translation_only : edition, grafts});
+    } else {
+      set_attribute(file, *change.passage.block, change.passage.attribute, change.text());
+    }
+  }
+  return file.result();
+}
+
+Manuscript Document::manuscript(const Edition& edition) const {
+  Compiler compiler;
+  for (const Page& page : m_pages) {
+    if (page.role != PageRole::text) {
+      continue;
+    }
+    const XmlNode source = page.syntax->parse(page.bytes, m_name);
+    const std::vector<Passage> passages = find_passages(source, page.path);
+    const std::vector<Change> changes = changes_of(page, passages, edition);
+    const XmlNode translation = Grafts(changes).applied_to(source);
+    compiler.add_head(translation, page.path);
+    std::vector<LooseBlock> blocks = blocks_of_page(translation, page.path);
+    compiler.add(edition.bilingual ? interleave(blocks_of_page(source, page.path), std::move(blocks))
+                                   : std::move(blocks));
+  }
+  return compiler.finish(edition.name, edition.languages,
+                         [&](const std::string& path) { return read_picture(path, edition); });
+}
+
+std::optional<std::string> Document::read_picture(const std::string& path, const Edition& edition) const {
+  return edition.read_sibling ? edition.read_sibling(path) : std::nullopt;
 }
 
 }  // namespace tomeglot

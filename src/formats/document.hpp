@@ -1,34 +1,79 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <string_view>
 
-#include "book/book.hpp"
-#include "text/language.hpp"
-#include "util/files.hpp"
+#include "container/zip.hpp"
+#include "formats/format.hpp"
+#include "formats/syntax.hpp"
+#include "formats/units/assembly.hpp"
 
 namespace tomeglot {
 
-constexpr size_t k_largest_book = 1024 * k_mebibyte;
-
 /// A book file. It keeps its own bytes as a skeleton, and writes by splicing translations into them.
+///
+/// Trees are ten times the size of their text and parsing is quick, so none is kept: a page is parsed again to be
+/// written, and yields the same passages.
 class Document {
  public:
-  Document() = default;
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
   virtual ~Document() = default;
 
-  virtual const Book& book() const = 0;
+  const Book& book() const { return m_book; }
+  Format format() const { return m_format; }
+  std::string_view extension() const { return k_extensions[m_format]; }
 
-  /// Of the files that `write` makes, with its dot.
-  virtual std::string_view extension() const = 0;
+  /// In its own format.
+  virtual std::string write(const Edition& edition) const = 0;
 
-  virtual std::string write(const Translations& translations, const Language& language) const = 0;
+  Manuscript manuscript(const Edition& edition) const;
+
+ protected:
+  enum class PageRole {
+    text,
+    remarks,     ///< is translated, but is no part of a conversion
+    navigation,  ///< the same, and all of it is labels
+  };
+
+  struct Page {
+    std::string path;
+    std::string bytes;
+    std::shared_ptr<const Syntax> syntax;
+    PageRole role = PageRole::text;
+    std::optional<std::string> ill_formed;  ///< what the file has, if `bytes` had to be mended
+    size_t first_passage = 0;
+  };
+
+  /// Errors call the book `name`.
+  Document(Format format, std::string name) : m_format(format), m_name(std::move(name)) {}
+
+  const std::string& name() const { return m_name; }
+  const std::vector<Page>& pages() const { return m_pages; }
+
+  /// Returns its tree.
+  XmlNode add_page(Page page);
+
+  /// Adds pages that have no bytes yet. All are weighed against the limits before any is parsed.
+  void add_entries(const ZipArchive& archive, std::vector<Page> entries);
+
+  /// After the last page.
+  void assemble(std::string_view declared_language);
+
+  /// Nothing if none of its words change.
+  std::optional<std::string> translate(const Page& page, const Edition& edition) const;
+
+  virtual std::optional<std::string> read_picture(const std::string& path, const Edition& edition) const;
+
+ private:
+  std::vector<Change> changes_of(const Page& page, const std::vector<Passage>& passages, const Edition& edition) const;
+
+  Format m_format;
+  std::string m_name;
+  std::vector<Page> m_pages;
+  size_t m_passages = 0;
+  Assembly m_assembly;
+  Book m_book;
+  std::vector<Wording> m_wordings;
 };
-
-/// Picks the format by the content. `encoding` is for plain text, and may be empty. A book with no text is an error.
-std::unique_ptr<Document> read_document(std::string bytes, const fs::path& name, std::string_view encoding);
 
 }  // namespace tomeglot

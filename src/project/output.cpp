@@ -1,6 +1,8 @@
 #include "project/output.hpp"
 
 #include "book/pseudo.hpp"
+#include "book/typesetting.hpp"
+#include "container/paths.hpp"
 #include "project/project.hpp"
 #include "project/set_aside.hpp"
 #include "util/hash.hpp"
@@ -10,14 +12,40 @@ namespace {
 
 constexpr std::string_view k_typography_fact = "typography";
 
+/// The dot in a folder's name starts no extension.
+fs::path name_of_book(const fs::path& path) {
+  return fs::is_directory(path) && extension_of(path) != ".epub" ? path : without_extension(path);
+}
+
 fs::path beside(const Source& source, const Language& language, std::string_view ending) {
-  return fs::path(source.path).replace_extension(fmt::format(".{}{}", language.tag, ending));
+  return name_of_book(source.path).concat(fmt::format(".{}{}", language.tag, ending));
 }
 
 void refuse_overwriting(const fs::path& output, const fs::path& source) {
   if (is_same_file(output, source)) {
     throw InputError("{}: this is the source, which is never overwritten. Name another output file", output.string());
   }
+  if (lies_within(output, source)) {
+    throw InputError("{}: the next run would take it for a chapter. Name a file outside {}", output.string(),
+                     source.string());
+  }
+}
+
+/// `original` is where the user keeps the book, and so the pictures of a page.
+std::string make_book(const Source& source, const fs::path& original, Edition edition, const OutputOptions& options,
+                      const fs::path& output, Remarks& remarks) {
+  if (const auto typography = options.typography_for(edition.languages.target)) {
+    typeset_all(edition.translations, source.book(), *typography);
+  }
+  edition.bilingual = options.bilingual;
+  edition.name = name_of_book(original).filename();
+  edition.read_sibling = reader_within(fs::absolute(original).parent_path());
+  WrittenBook book = write_document(*source.document, edition, format_named_by(output).value());
+  if (book.pictures_left_out > 0) {
+    remarks.push_back(fmt::format("{}: alt text stands in for {}, missing from the book or not PNG, JPEG, GIF or SVG",
+                                  output.string(), count_of(book.pictures_left_out, "picture")));
+  }
+  return std::move(book.bytes);
 }
 
 std::string output_fact(std::string_view bytes) {
@@ -48,8 +76,11 @@ fs::path default_output(const Source& source, const Language& target, const Outp
 
 void check_output(const fs::path& output, const Source& source) {
   refuse_overwriting(output, source.path);
-  if (extension_of(output) != source.document->extension()) {
-    throw InputError("{}: this book can only be written as {}", output.string(), source.document->extension());
+  const Format own = source.document->format();
+  if (const auto wanted = format_named_by(output); !wanted || !can_write(*wanted, own)) {
+    throw InputError(
+        "{}: the extension picks the format, and this book can be written as {}.epub, .fb2, .fb2.zip, .docx or .txt",
+        output.string(), can_write(own, Format::epub) ? "" : fmt::format("{}, ", k_extensions[own]));
   }
   require_writable(output);
 }
@@ -60,11 +91,12 @@ void check_output(const fs::path& output, const Source& source, Project& project
   check_output(output, source);
 }
 
-Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& /*options*/) {
+Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options) {
   Store& store = project.store();
   Remarks remarks;
   const std::string bytes =
-      source.document->write(store.translations_for(source.book()), project.require_languages().target);
+      make_book(source, store.fact("source_path").value_or(source.path),
+                {store.translations_for(source.book()), project.require_languages()}, options, output, remarks);
   // Noted first, so that no crash can leave a file of ours that we do not know.
   store.set_fact(output_fact(bytes), "");
   replace_output(
@@ -97,7 +129,8 @@ PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settin
   check_chapters(source, settings.pipeline.chapters);
 
   const Book& book = source.book();
-  PseudoBook result{output, languages_of(source, settings)};
+  // No model has to be told the language, so one that is unknown or the same is no obstacle.
+  PseudoBook result{output, {settings.from ? *settings.from : language_of_text(book).value_or(target), target}};
   Translations translations = pseudo_translate(book, target);
   for (size_t index = 0; index < book.units.size(); ++index) {
     if (!settings.pipeline.chapters.contains(book.units[index].chapter)) {
@@ -106,7 +139,8 @@ PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settin
     result.translated += translations[index] ? 1 : 0;
     result.skipped += book.units[index].skipped.empty() ? 0 : 1;
   }
-  const std::string bytes = source.document->write(translations, target);
+  const std::string bytes = make_book(source, source.path, {std::move(translations), result.languages}, settings.output,
+                                      output, result.remarks);
   replace_output(output, bytes, [&](std::string_view old) { return !is_named || old == bytes; }, result.remarks);
   return result;
 }

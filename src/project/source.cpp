@@ -4,27 +4,36 @@
 
 #include "pipeline/pipeline.hpp"
 #include "text/language_guess.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 
 Source read_source(const fs::path& path, const std::string& encoding) {
-  Source source{path, read_file(path, k_largest_book), encoding};
+  // "chapters/" and "." need a name of their own, beside which the translation goes.
+  const bool is_nameless = is_one_of(path.filename().string(), ". ..") || !path.has_filename();
+  Source source{is_nameless && fs::is_directory(path) ? fs::canonical(path) : path, load_book(path, encoding),
+                encoding};
   source.document = read_document(source.bytes, path, encoding);
   return source;
 }
 
-Language detect_language(const Source& source, const Language& target) {
+std::optional<Language> language_of_text(const Book& book) {
   constexpr size_t k_enough_to_tell = 300;
   std::vector<std::string_view> paragraphs;
-  for (const Unit& unit : source.book().units) {
+  for (const Unit& unit : book.units) {
     if (unit.skipped.empty()) {
       paragraphs.emplace_back(unit.text);
     }
   }
   const std::string sample = sample_of(paragraphs);
-  const auto declared = Language::parse(source.book().language);
+  const auto declared = Language::parse(book.language);
   const auto guessed = Language::parse(guess_language(sample).code);
   const auto& language = declared && (!guessed || sample.size() < k_enough_to_tell) ? declared : guessed;
+  return language ? Language::parse(language->code) : std::nullopt;
+}
+
+Language detect_language(const Source& source, const Language& target) {
+  const auto language = language_of_text(source.book());
   if (!language) {
     throw InputError("{}: cannot tell its language. Name it with --from", source.path.string());
   }
@@ -32,7 +41,7 @@ Language detect_language(const Source& source, const Language& target) {
     throw InputError("{}: this book seems to be in {} already. If it is not, name its language with --from",
                      source.path.string(), target.name);
   }
-  return Language::parse(language->code).value_or(*language);
+  return *language;
 }
 
 const Language& target_language(const Settings& settings) {

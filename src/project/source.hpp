@@ -1,14 +1,14 @@
 #pragma once
 
-#include "formats/document.hpp"
+#include "formats/book_files.hpp"
 #include "project/settings.hpp"
 
 namespace tomeglot {
 
-/// A book as the user gave it.
+/// A book as the user gave it, or as the EPUB that was made of it.
 struct Source {
   fs::path path;
-  std::string bytes;
+  std::string bytes;  ///< the document reads them in place
   std::string encoding;
   std::unique_ptr<Document> document;
 
@@ -19,6 +19,9 @@ struct Source {
 Source read_source(const fs::path& path, const std::string& encoding);
 
 /// By its text, as many files declare the language of the program that made them.
+std::optional<Language> language_of_text(const Book& book);
+
+/// The same, but it must be known, and differ from `target`.
 Language detect_language(const Source& source, const Language& target);
 
 /// Throws if the settings name none.

@@ -30,6 +30,11 @@ char32_t to_upper(char32_t letter) {
   return u_toupper(static_cast<UChar32>(letter));
 }
 
+bool is_right_to_left(char32_t character) {
+  const UCharDirection direction = u_charDirection(static_cast<UChar32>(character));
+  return direction == U_RIGHT_TO_LEFT || direction == U_RIGHT_TO_LEFT_ARABIC;
+}
+
 void append_character(std::string& text, char32_t character) {
   std::array<char, U8_MAX_LENGTH> bytes{};
   size_t size = 0;

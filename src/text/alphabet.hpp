@@ -12,6 +12,8 @@ std::u32string alphabet_of(const Language& language);
 char32_t to_lower(char32_t letter);
 char32_t to_upper(char32_t letter);
 
+bool is_right_to_left(char32_t character);
+
 /// As UTF-8.
 void append_character(std::string& text, char32_t character);
 

@@ -1,0 +1,187 @@
+#include "book/typesetting.hpp"
+
+#include <algorithm>
+
+#include "book/quotes.hpp"
+#include "book/tags.hpp"
+#include "text/alphabet.hpp"
+#include "text/unicode.hpp"
+
+namespace tomeglot {
+namespace {
+
+using Characters = std::u32string;
+using CharacterView = std::u32string_view;
+
+constexpr CharacterView k_gaps = U" \u00A0\u200A\u202F\u2060";
+constexpr CharacterView k_gaps_and_dashes = U" \u00A0\u200A\u202F\u2060-–—";
+
+/// A line that is being set. A mark can clear the space on either side of it, and the tags there stay.
+class Galley {
+ public:
+  void add(char32_t character) {
+    if (character == k_tag_place || !is_any_of(character, m_cleared)) {
+      m_line += character;
+      m_cleared = character == k_tag_place ? m_cleared : CharacterView();
+    }
+  }
+
+  void add_mark(CharacterView mark, CharacterView clear_before, CharacterView clear_after) {
+    for (size_t at = m_line.size(); at-- > 0 && (m_line[at] == k_tag_place || is_any_of(m_line[at], clear_before));) {
+      m_line.erase(at, m_line[at] == k_tag_place ? 0 : 1);
+    }
+    m_line += mark;
+    m_cleared = clear_after;
+  }
+
+  Characters finish() { return std::move(m_line); }
+
+ private:
+  Characters m_line;
+  CharacterView m_cleared;
+};
+
+bool has_any_letter(CharacterView text) {
+  return std::ranges::any_of(text, is_letter);
+}
+
+/// Whether the mark closes something said, as in `"No!"` and `"No", — he said`, and not a name.
+bool closes_speech(CharacterView text, size_t at) {
+  const CharacterView rest = text.substr(at + 1);
+  return is_any_of(seen_before(text, at), U",.!?…—") || !has_any_letter(rest) || rest.starts_with(U", —") ||
+         rest.starts_with(U", –") || rest.starts_with(U", -");
+}
+
+bool is_quoted_speech(CharacterView text, const std::vector<QuoteMark>& marks, char32_t own_opening) {
+  return !marks.empty() && marks[0].opens && seen_before(text, marks[0].at) == '\n' &&
+         text[marks[0].at] != own_opening && std::ranges::all_of(marks, [&](const QuoteMark& mark) {
+           return mark.depth > 0 || mark.opens || closes_speech(text, mark.at);
+         });
+}
+
+Characters set_speech(CharacterView text, const std::vector<QuoteMark>& marks) {
+  Galley galley;
+  auto mark = marks.begin();
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_mark = mark != marks.end() && mark->at == at;
+    if (!is_mark || mark->depth > 0) {
+      galley.add(text[at]);
+    } else if (mark->opens) {
+      galley.add_mark(mark == marks.begin() ? U"— " : U" — ", k_gaps_and_dashes, k_gaps);
+    } else if (has_any_letter(text.substr(at))) {
+      if (is_any_of(text[at + 1], U",.") && !is_any_of(seen_before(text, at), U",.!?…")) {
+        galley.add(text[at + 1]);
+      }
+      galley.add_mark(U" — ", k_gaps_and_dashes, U" \u00A0-–—,");
+      at += text[at + 1] == '.' ? 1 : 0;
+    }
+    mark += is_mark ? 1 : 0;
+  }
+  return galley.finish();
+}
+
+Characters set_quotes(CharacterView text, CharacterView quotes) {
+  const std::vector<QuoteMark> marks = find_quote_marks(text);
+  Galley galley;
+  auto mark = marks.begin();
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (mark != marks.end() && mark->at == at) {
+      galley.add_mark(quotes.substr(mark->depth % 2 * 2 + (mark->opens ? 0 : 1), 1), mark->opens ? U"" : k_gaps,
+                      mark->opens ? k_gaps : U"");
+      ++mark;
+    } else {
+      const bool is_apostrophe =
+          text[at] == '\'' && is_letter(seen_before(text, at)) && is_letter(seen_after(text, at));
+      galley.add(is_apostrophe ? U'’' : text[at]);
+    }
+  }
+  return galley.finish();
+}
+
+Characters set_dashes(CharacterView text, CharacterView dialogue_dash, CharacterView dash) {
+  Galley galley;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (!is_any_of(text[at], U"-–—")) {
+      galley.add(text[at]);
+      continue;
+    }
+    const CharacterView written = text.substr(at, text.find_first_not_of(U"-–—", at) - at);
+    const char32_t before = seen_before(text, at);
+    const char32_t after = seen_after(text, at + written.size() - 1);
+    const bool is_long = written == U"—" || written == U"--";
+    const bool is_spaced = written.size() == 1 && after == ' ' && (before == ' ' || before == '\n');
+    // Not a range of numbers, a broken-off word, or a dash that is already tied to its word.
+    const bool parts_words = (after == ' ' || is_letter(after)) && !is_any_of(before, U"\u00A0(«„“");
+    const CharacterView wanted = before == '\n' ? dialogue_dash : dash;
+    const bool is_changed = !wanted.empty() && parts_words && (is_long || is_spaced);
+    galley.add_mark(is_changed ? wanted : written, is_changed ? k_gaps : U"", is_changed ? k_gaps : U"");
+    at += written.size() - 1;
+  }
+  return galley.finish();
+}
+
+Characters set_spaces(CharacterView text, CharacterView spaced_marks, CharacterView quotes) {
+  Galley galley;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char32_t mark = text[at];
+    const char32_t space = is_any_of(mark, U";!?") ? U'\u202F' : U'\u00A0';
+    const char32_t after = seen_after(text, at);
+    const bool ends_word = !is_any_of(seen_before(text, at), U"\n!?([") &&
+                           (is_space(after) || is_any_of(after, U"!?.)") || is_any_of(after, quotes));
+    if (!is_any_of(mark, spaced_marks)) {
+      galley.add(mark);
+    } else if (mark == quotes[0] || mark == quotes[2]) {
+      galley.add_mark(Characters{mark, space}, U"", k_gaps);
+    } else if (is_any_of(mark, quotes) || ends_word) {
+      galley.add_mark(Characters{space, mark}, k_gaps, U"");
+    } else {
+      galley.add(mark);  // as in 10:30
+    }
+  }
+  return galley.finish();
+}
+
+Characters set_line(Characters text, UnitRole role, const Typography& typography) {
+  const Characters quotes = to_utf32(typography.quotes);
+  if (role == UnitRole::paragraph && !typography.dialogue_dash.empty() && !typography.dash.empty()) {
+    if (const auto marks = find_quote_marks(text); is_quoted_speech(text, marks, quotes[0])) {
+      text = set_speech(text, marks);
+    }
+  }
+  text = set_dashes(set_quotes(text, quotes), to_utf32(typography.dialogue_dash), to_utf32(typography.dash));
+  return typography.spaced_marks.empty() ? text : set_spaces(text, to_utf32(typography.spaced_marks), quotes);
+}
+
+}  // namespace
+
+std::string typeset(std::string_view tagged, UnitRole role, const Typography& typography) {
+  Characters text;
+  std::vector<std::string_view> tags;
+  for (const Piece& piece : split_tags(tagged)) {
+    if (piece.tag) {
+      tags.push_back(piece.text);
+    }
+    text += piece.tag ? Characters{k_tag_place} : to_utf32(collapse_spaces(piece.text));
+  }
+  std::string result;
+  auto tag = tags.begin();
+  for (const char32_t character : set_line(std::move(text), role, typography)) {
+    if (character == k_tag_place) {
+      result += *tag++;
+    } else {
+      append_character(result, character);
+    }
+  }
+  return result;
+}
+
+void typeset_all(Translations& translations, const Book& book, const Typography& typography) {
+  for (size_t index = 0; index < book.units.size(); ++index) {
+    const Unit& unit = book.units[index];
+    if (auto& translation = translations.at(index); translation && *translation != unit.text) {
+      translation = typeset(*translation, unit.role, typography);
+    }
+  }
+}
+
+}  // namespace tomeglot

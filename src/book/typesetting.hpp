@@ -1,0 +1,18 @@
+#pragma once
+
+#include "book/book.hpp"
+#include "text/typography.hpp"
+
+namespace tomeglot {
+
+/// Gives tagged text the quote marks, dashes and spacing of its language. Words and tags stay as they are.
+///
+///     "Come in," he said. "Read 'Emma'."   ->   — Come in, — he said. — Read «Emma».
+///
+/// Speech turns into dashes only from foreign quote marks: a model that wrote « » meant a thought or a title.
+std::string typeset(std::string_view tagged, UnitRole role, const Typography& typography);
+
+/// A translation that equals its source is left alone, so that its bytes are kept.
+void typeset_all(Translations& translations, const Book& book, const Typography& typography);
+
+}  // namespace tomeglot

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "container/tree_builder.hpp"
+
+// HTML, and XML that is not well-formed. Unlike a browser, this parser never moves or repeats an element, so the
+// ranges of its tree tile the input and can be spliced. Gumbo was rejected for that, and because it has no limit on
+// nesting, over which its time grows with the square.
+namespace tomeglot {
+
+enum class Soup { html, xml };
+
+/// Takes anything. The root is an element with no tags around all of it.
+XmlNode parse_soup(std::string_view bytes, std::string_view name, Soup soup);
+
+/// Adds a stretch of HTML to a tree. What it opens, it closes.
+void add_html(TreeBuilder& tree, std::string_view bytes, ByteRange stretch);
+
+/// A well-formed document with the same text, and with the elements that its author most likely meant.
+std::string mend_xml(std::string_view bytes, std::string_view name);
+
+/// Mends `bytes` if they need it.
+XmlNode parse_or_mend_xml(std::string& bytes, std::string_view name);
+
+}  // namespace tomeglot

@@ -1,0 +1,61 @@
+#include "container/tree_builder.hpp"
+
+#include "container/limits.hpp"
+
+namespace tomeglot {
+
+TreeBuilder::TreeBuilder(std::string_view bytes, std::string_view name) : m_bytes(bytes), m_name(name) {
+  m_open.push_back({.name = "root", .range = {0, bytes.size()}, .content = {0, bytes.size()}, .line = 1});
+}
+
+XmlNode& TreeBuilder::open(std::string_view name, ByteRange start_tag) {
+  const size_t line = line_at(start_tag.begin);
+  if (m_open.size() > k_deepest_nesting) {
+    throw InputError("{}:{}: elements are nested deeper than the limit of {}", m_name, line, k_deepest_nesting);
+  }
+  if (++m_elements > k_most_tags) {
+    throw InputError("{}:{}: it has more tags than the limit of {}", m_name, line, k_most_tags);
+  }
+  return m_open.emplace_back(
+      XmlNode{.name = std::string(name), .range = start_tag, .content = {start_tag.end, start_tag.end}, .line = line});
+}
+
+void TreeBuilder::close(ByteRange end_tag) {
+  XmlNode element = std::move(m_open.back());
+  m_open.pop_back();
+  element.content.end = end_tag.begin;
+  element.range.end = end_tag.end;
+  element.children.shrink_to_fit();
+  current().children.push_back(std::move(element));
+}
+
+void TreeBuilder::add_text(std::string_view text, ByteRange range) {
+  std::vector<XmlNode>& siblings = current().children;
+  if (siblings.empty() || !siblings.back().is_text()) {
+    add(text_node("", range));
+  }
+  siblings.back().text += text;
+  siblings.back().range.end = range.end;
+}
+
+void TreeBuilder::add(XmlNode node) {
+  node.line = line_at(node.range.begin);
+  current().children.push_back(std::move(node));
+}
+
+XmlNode TreeBuilder::finish() {
+  while (!open_elements().empty()) {
+    close({m_bytes.size(), m_bytes.size()});
+  }
+  return std::move(current());
+}
+
+size_t TreeBuilder::line_at(size_t offset) {
+  for (; m_counted < offset; ++m_counted) {
+    const char byte = m_bytes[m_counted];
+    m_line += byte == '\n' || (byte == '\r' && m_bytes.substr(m_counted + 1, 1) != "\n") ? 1 : 0;
+  }
+  return m_line;
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,144 @@
+#include <set>
+
+#include "container/codecs.hpp"
+#include "container/xml_entry.hpp"
+#include "formats/docx/docx_syntax.hpp"
+#include "formats/html/xml_syntax.hpp"
+#include "formats/readers.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+struct Relationship {
+  std::string id;
+  std::string type;  ///< the last word of its URL, which Strict and Transitional files share
+  std::string target;
+};
+
+/// `part` is empty for those of the whole file.
+std::vector<Relationship> relationships_of(const ZipArchive& archive, const std::string& part) {
+  const std::string path = fs::path(part).parent_path() / "_rels" / (fs::path(part).filename().string() + ".rels");
+  std::vector<Relationship> all;
+  const XmlEntry entry = archive.contains(path) ? read_xml_entry(archive, path) : XmlEntry{};
+  for (const XmlNode* node : entry.root.find_all("Relationship")) {
+    const std::string_view type = node->attribute("Type");
+    all.push_back({std::string(node->attribute("Id")), std::string(type.substr(type.rfind('/') + 1)),
+                   std::string(node->attribute("Target"))});
+  }
+  return all;
+}
+
+std::vector<std::string> related_parts(const ZipArchive& archive, const std::string& part, std::string_view types) {
+  std::set<std::string> paths;
+  for (const Relationship& each : relationships_of(archive, part)) {
+    if (is_one_of(each.type, types)) {
+      paths.insert(find_entry(archive, part, each.target));
+    }
+  }
+  return {paths.begin(), paths.end()};
+}
+
+/// Empty if there is none.
+std::string related_part(const ZipArchive& archive, const std::string& part, std::string_view type) {
+  const std::vector<std::string> paths = related_parts(archive, part, type);
+  return paths.empty() || !archive.contains(paths[0]) ? "" : paths[0];
+}
+
+std::vector<XmlNode> head_of_properties(const XmlNode& core) {
+  return {renamed(core.child("title"), "title"), renamed(core.child("description"), "desc"),
+          renamed(core.child("subject"), "desc"), author_node(core.child("creator").inner_text())};
+}
+
+class Docx : public Document {
+ public:
+  Docx(std::string_view bytes, const std::string& name) : Document(Format::docx, name), m_archive(bytes, name) {
+    const std::vector<std::string> documents = related_parts(m_archive, "", "officeDocument");
+    const std::string main = documents.empty() ? "word/document.xml" : documents[0];
+    m_styles = related_part(m_archive, main, "styles");
+    m_properties = related_part(m_archive, "", "core-properties");
+    const XmlNode styles = m_styles.empty() ? XmlNode() : read_xml_entry(m_archive, m_styles).root;
+    const auto context = std::make_shared<DocxContext>(DocxContext{
+        DocxStyles(styles), related_part(m_archive, main, "footnotes"), related_part(m_archive, main, "endnotes")});
+
+    std::vector<Page> parts;
+    if (!m_properties.empty()) {
+      parts.push_back({m_properties, "", std::make_shared<HeadSyntax>(head_of_properties)});
+    }
+    const auto list = [&](const std::vector<std::string>& paths, PageRole role) {
+      for (const std::string& path : paths) {
+        std::map<std::string, std::string, std::less<>> targets;
+        for (const Relationship& each : relationships_of(m_archive, path)) {
+          targets.emplace(each.id, each.target);
+        }
+        parts.push_back({path, "", std::make_shared<DocxSyntax>(context, std::move(targets)), role});
+      }
+    };
+    list({main}, PageRole::text);
+    list(related_parts(m_archive, main, "endnotes footnotes"), PageRole::text);
+    list(related_parts(m_archive, main, "comments"), PageRole::remarks);
+    list(related_parts(m_archive, main, "footer header"), PageRole::navigation);
+    add_entries(m_archive, std::move(parts));
+    assemble(styles.find("rPrDefault").find("lang").attribute("*:val"));
+  }
+
+  std::string write(const Edition& edition) const override {
+    std::map<std::string, std::string> changed;
+    for (const Page& page : pages()) {
+      if (auto translated = translate(page, edition)) {
+        changed.emplace(page.path,
+                        edition.leaves_vertical_writing() ? written_across(*translated) : std::move(*translated));
+      }
+    }
+    for (const std::string& path : {m_styles, m_properties}) {
+      if (!path.empty()) {
+        changed[path] =
+            declared(changed.contains(path) ? changed[path] : read_xml_entry(m_archive, path).bytes, edition);
+      }
+    }
+    return m_archive.rewritten(changed);
+  }
+
+ private:
+  static std::string written_across(const std::string& part) {
+    const XmlNode root = parse_xml(part, "");
+    Splicer file(part);
+    for (const XmlNode* section : root.find_all("sectPr")) {
+      file.replace(section->child("textDirection").range, "");
+    }
+    return file.result();
+  }
+
+  /// Each translated run names its language. This is for what an editor types beside them.
+  static std::string declared(const std::string& part, const Edition& edition) {
+    const std::string& tag = edition.languages.target.tag;
+    const XmlNode root = parse_xml(part, "");
+    Splicer file(part);
+    if (const XmlNode& language = root.find("rPrDefault").find("lang"); language.has_attribute("w:val")) {
+      set_attribute(file, language, "w:val", tag);
+    }
+    if (const XmlNode& language = root.child("language"); language.exists()) {
+      set_text(file, language, tag);
+    }
+    if (const XmlNode& id = root.child("identifier"); id.exists()) {
+      set_text(file, id, "urn:uuid:" + uuid_for(fmt::format("{} {} {}", id.inner_text(), tag, edition.bilingual)));
+    }
+    return file.result();
+  }
+
+  std::optional<std::string> read_picture(const std::string& path, const Edition& /*edition*/) const override {
+    return m_archive.read(path);
+  }
+
+  ZipArchive m_archive;
+  std::string m_styles;
+  std::string m_properties;
+};
+
+}  // namespace
+
+std::unique_ptr<Document> read_docx(std::string_view bytes, const std::string& name) {
+  return std::make_unique<Docx>(bytes, name);
+}
+
+}  // namespace tomeglot

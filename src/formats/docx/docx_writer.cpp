@@ -1,0 +1,178 @@
+#include <algorithm>
+
+#include "formats/docx/docx_syntax.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+// Word refuses a file whose properties are not in the order of its schema.
+constexpr std::string_view k_run_order =
+    " rStyle rFonts b bCs i iCs caps smallCaps strike dstrike outline shadow emboss imprint noProof snapToGrid vanish "
+    "webHidden color spacing w kern position sz szCs highlight u effect bdr shd fitText vertAlign rtl cs em lang ";
+constexpr std::string_view k_paragraph_order =
+    " pStyle keepNext keepLines pageBreakBefore framePr widowControl numPr suppressLineNumbers pBdr shd tabs "
+    "suppressAutoHyphens kinsoku wordWrap overflowPunct topLinePunct autoSpaceDE autoSpaceDN bidi ";
+
+/// The children of `rPr` or `pPr`.
+class WordProperties {
+ public:
+  WordProperties(std::string_view markup, std::string_view order, std::string_view prefix)
+      : m_order(order), m_prefix(prefix) {
+    const std::string xml = fmt::format("<a>{}</a>", markup);
+    for (const XmlNode& node : markup.empty() ? std::vector<XmlNode>() : parse_xml(xml, "").children) {
+      m_items.emplace_back(node.name, node.range.in(xml));
+    }
+  }
+
+  const std::string* find(std::string_view name) const {
+    const auto item = std::ranges::find(m_items, name, &Item::first);
+    return item == m_items.end() ? nullptr : &item->second;
+  }
+
+  void remove(std::string_view names) {
+    std::erase_if(m_items, [&](const Item& item) { return is_one_of(item.first, names); });
+  }
+
+  /// `attributes` has `{0}` for the prefix.
+  void set(std::string_view name, std::string_view attributes = {}) {
+    remove(name);
+    const auto rank = [&](std::string_view of) { return m_order.find(fmt::format(" {} ", of)); };
+    const auto later = std::ranges::find_if(m_items, [&](const Item& item) { return rank(item.first) > rank(name); });
+    m_items.emplace(later, name, fmt::format("<{}{}{}/>", m_prefix, name, replace_all(attributes, "{0}", m_prefix)));
+  }
+
+  std::string as(std::string_view element) const {
+    std::string markup;
+    std::ranges::for_each(m_items, [&](const Item& item) { markup += item.second; });
+    return markup.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}{1}>", m_prefix, element, markup);
+  }
+
+ private:
+  using Item = std::pair<std::string, std::string>;
+
+  std::string_view m_order;
+  std::string_view m_prefix;
+  std::vector<Item> m_items;
+};
+
+class ParagraphWriter {
+ public:
+  ParagraphWriter(const XmlNode& source, const Writing& writing) : m_source(source), m_writing(writing) {
+    const std::string_view name = qualified_name(source, writing.file.original());
+    m_prefix = name.substr(0, name.find(':') + 1);
+  }
+
+  void write(bool shows_source) const {
+    Splicer& file = m_writing.file;
+    const XmlNode translation = m_writing.grafts.applied_to(m_source);
+    // A heading, an item or a note must stay one paragraph, so its source is a line within it.
+    const bool has_sibling = shows_source && is_one_of(m_source.name, "blockquote p") &&
+                             !m_source.has_attribute(k_is_note) && !m_source.children[0].has_attribute(k_is_framed);
+    bool awaits_source = shows_source && !has_sibling;
+    std::string markup = layout_of(translation, target()).as("pPr");
+    for (const XmlNode& child : translation.children) {
+      if (awaits_source && !child.has_attribute(k_is_framed) && !is_blank(child.inner_text())) {
+        markup += source_runs() + fmt::format("<{0}r><{0}br/></{0}r>", m_prefix);
+        awaits_source = false;
+      }
+      markup += runs(child, translation.attribute(k_run_format));
+    }
+    file.replace(m_source.content, markup);
+    if (has_sibling) {
+      WordProperties layout = layout_of(m_source, m_writing.edition.languages.source);
+      layout.remove("framePr pPrChange rPr sectPr");
+      file.replace(m_source.range,
+                   fmt::format("<{0}p>{1}{2}</{0}p>{3}", m_prefix, layout.as("pPr"), source_runs(),
+                               file.read(m_source.start_tag()) + markup + file.read(m_source.end_tag())));
+    }
+  }
+
+ private:
+  const Language& target() const { return m_writing.edition.languages.target; }
+
+  WordProperties layout_of(const XmlNode& paragraph, const Language& language) const {
+    WordProperties layout(paragraph.attribute(k_paragraph_format), k_paragraph_order, m_prefix);
+    const LanguagePair& languages = m_writing.edition.languages;
+    if (languages.source.right_to_left || languages.target.right_to_left) {
+      layout.set("bidi", language.right_to_left ? "" : " {0}val=\"0\"");
+    }
+    return layout;
+  }
+
+  std::string runs(const XmlNode& node, std::string_view format) const {
+    if (node.is_text()) {
+      return run(node.text, format, false);
+    }
+    std::string markup(node.attribute(k_markup_before));
+    if (node.has_attribute(k_is_object)) {
+      markup += m_writing.file.read(node.range);
+    } else if (node.name != "rt") {
+      for (const XmlNode& child : node.children) {
+        markup += runs(child, node.has_attribute(k_run_format) ? node.attribute(k_run_format) : format);
+      }
+    }
+    if (node.has_attribute(k_is_framed)) {
+      m_writing.file.replace(node.content, layout_of(node, target()).as("pPr") + markup);
+      return "";
+    }
+    return markup.append(node.attribute(k_markup_after));
+  }
+
+  std::string source_runs() const {
+    std::string markup;
+    std::vector<std::string_view> formats{m_source.attribute(k_run_format)};
+    for (const Fragment& fragment : echo_of(m_source.children)) {
+      if (fragment.kind == Fragment::Kind::text) {
+        markup += run(fragment.text, formats.back(), true);
+      } else if (fragment.kind == Fragment::Kind::closing) {
+        formats.pop_back();
+      } else {
+        markup += fragment.node->name == "br" ? fmt::format("<{0}r><{0}br/></{0}r>", m_prefix) : "";
+        formats.push_back(fragment.node->has_attribute(k_run_format) ? fragment.node->attribute(k_run_format)
+                                                                     : formats.back());
+      }
+    }
+    return markup;
+  }
+
+  std::string run(std::string_view text, std::string_view format, bool is_source) const {
+    if (text.empty()) {
+      return "";
+    }
+    const Language& language = is_source ? m_writing.edition.languages.source : target();
+    WordProperties font(format, k_run_order, m_prefix);
+    if (is_source) {
+      font.remove("rPrChange");
+      font.set("color", " {0}val=\"808080\"");
+    }
+    // Word has a second set of properties for scripts that run from the right.
+    if (language.right_to_left) {
+      font.set("rtl");
+      for (const std::string name : {"b", "i", "sz"}) {
+        if (const std::string* first = font.find(name); first != nullptr && first->ends_with("/>")) {
+          const size_t start = first->find_first_of(" /");
+          font.set(name + "Cs", first->substr(start, first->size() - 2 - start));
+        }
+      }
+    }
+    const std::string_view script =
+        language.right_to_left ? "bidi" : (is_one_of(language.code, "ja ko yue zh") ? "eastAsia" : "val");
+    font.set("lang", fmt::format(" {{0}}{}=\"{}\"", script, language.tag));
+    return fmt::format("<{0}r>{1}<{0}t xml:space=\"preserve\">{2}</{0}t></{0}r>", m_prefix, font.as("rPr"),
+                       escape_xml(text));
+  }
+
+  const XmlNode& m_source;
+  const Writing& m_writing;
+  std::string_view m_prefix;
+};
+
+}  // namespace
+
+void DocxSyntax::write(const Change& change, const Writing& writing) const {
+  ParagraphWriter(*change.passage.block, writing).write(writing.shows_source_of(change.passage));
+}
+
+}  // namespace tomeglot

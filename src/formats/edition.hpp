@@ -1,0 +1,20 @@
+#pragma once
+
+#include "book/book.hpp"
+#include "manuscript/compiler.hpp"
+
+namespace tomeglot {
+
+/// What a book is to be written with.
+struct Edition {
+  Translations translations;
+  LanguagePair languages;
+  bool bilingual = false;
+  std::string name;                   ///< the title, if the book has none
+  Compiler::FileReader read_sibling;  ///< for the pictures of a page that is a file by itself
+
+  /// Whether lines that ran downwards must now run across.
+  bool leaves_vertical_writing() const;
+};
+
+}  // namespace tomeglot

@@ -1,0 +1,103 @@
+#include "formats/html/page_language.hpp"
+
+#include <array>
+
+#include "manuscript/elements.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr std::array<std::string_view, 2> k_language_attributes{"lang", "xml:lang"};
+
+std::string_view direction_of(const Language& language) {
+  return language.right_to_left ? "rtl" : "ltr";
+}
+
+bool is_foreign(std::string_view tag, const LanguagePair& languages) {
+  const std::string code = ascii_lower(tag.substr(0, tag.find_first_of("-_")));
+  return !code.empty() && code != languages.source.code;
+}
+
+/// Replaces the value of a property, whatever its vendor's prefix, if it is one of `values`.
+std::string with_value(std::string css, std::string_view property, std::string_view values, std::string_view wanted) {
+  for (size_t at = css.find(property); at != std::string::npos; at = css.find(property, at + 1)) {
+    const size_t begin = std::min(css.find_first_not_of(" \t\r\n:", at + property.size()), css.size());
+    const size_t end = std::min(css.find_first_of(" \t\r\n;!}", begin), css.size());
+    if (is_one_of(std::string_view(css).substr(begin, end - begin), values)) {
+      css.replace(begin, end - begin, wanted);
+    }
+  }
+  return css;
+}
+
+/// The root and the body speak for the whole page, and often name the language of the program that made it.
+void retag_within(Splicer& file, const XmlNode& element, const Edition& edition, bool is_root) {
+  const LanguagePair& languages = edition.languages;
+  const bool speaks_for_all = is_root || is_one_of(element.name, "body html");
+  const bool is_kept =
+      is_foreign(element.attribute("*:lang"), languages) || is_one_of(k_source_class, element.attribute("class"));
+  if (!element.is_element() || (is_kept && !speaks_for_all) || element.name == "bdo") {
+    return;
+  }
+  for (const std::string_view name : k_language_attributes) {
+    if (element.has_attribute(name)) {
+      set_attribute(file, element, name, languages.target.tag);
+    }
+  }
+  const std::string_view direction = element.attribute("dir");
+  if (direction == direction_of(languages.source) || (speaks_for_all && !direction.empty())) {
+    set_attribute(file, element, "dir", direction_of(languages.target));
+  }
+  if (const std::string style(element.attribute("style")); !style.empty() && restyle(style, edition) != style) {
+    set_attribute(file, element, "style", restyle(style, edition));
+  }
+  if (element.name == "style" && !element.content.empty()) {
+    file.replace(element.content, restyle(std::string(element.content.in(file.original())), edition));
+  }
+  for (const XmlNode& child : element.children) {
+    retag_within(file, child, edition, false);
+  }
+}
+
+}  // namespace
+
+void retag(Splicer& file, const XmlNode& element, const Edition& edition) {
+  retag_within(file, element, edition, true);
+}
+
+void declare_page(Splicer& file, const XmlNode& root, const Edition& edition, std::string_view language_attribute) {
+  retag(file, root, edition);
+  const XmlNode& html = root.name == "html" ? root : root.find("html");
+  if (const XmlNode& outermost = html.exists() ? html : root.child("body"); outermost.exists()) {
+    if (!outermost.has_attribute("*:lang")) {
+      set_attribute(file, outermost, language_attribute, edition.languages.target.tag);
+    }
+    if (!outermost.has_attribute("dir") && edition.languages.target.right_to_left) {
+      set_attribute(file, outermost, "dir", "rtl");
+    }
+  }
+  for (const XmlNode* meta : root.find_all("meta")) {
+    const std::string type = ascii_lower(meta->attribute("content"));
+    if (meta->has_attribute("charset") && ascii_lower(meta->attribute("charset")) != "utf-8") {
+      set_attribute(file, *meta, "charset", "utf-8");
+    } else if (meta->has_attribute("http-equiv") && contains(type, "charset=") && !contains(type, "utf-8")) {
+      set_attribute(file, *meta, "content", "text/html; charset=utf-8");
+    } else if (ascii_lower(meta->attribute("http-equiv")) == "content-language") {
+      set_attribute(file, *meta, "content", edition.languages.target.tag);
+    }
+  }
+}
+
+std::string restyle(std::string css, const Edition& edition) {
+  if (edition.leaves_vertical_writing()) {
+    css = with_value(std::move(css), "writing-mode", "vertical-rl vertical-lr tb-rl", "horizontal-tb");
+  }
+  const LanguagePair& languages = edition.languages;
+  if (languages.source.right_to_left != languages.target.right_to_left) {
+    css = with_value(std::move(css), "direction", direction_of(languages.source), direction_of(languages.target));
+  }
+  return css;
+}
+
+}  // namespace tomeglot

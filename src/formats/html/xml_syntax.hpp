@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+
+#include "formats/syntax.hpp"
+
+namespace tomeglot {
+
+/// XHTML and SVG. Other XML derives from it, and brings its tree to XHTML's names.
+class XmlSyntax : public Syntax {
+ public:
+  XmlNode parse(std::string_view bytes, std::string_view name) const override;
+  void write(const Change& change, const Writing& writing) const override;
+
+ protected:
+  /// The source of a bilingual book, to go before the block; nothing if the block cannot have such a sibling.
+  virtual std::optional<std::string> source_block(const XmlNode& block, const Writing& writing) const;
+
+  /// The same, to go before the translation within its block.
+  virtual std::string source_span(Nodes nodes, const Writing& writing) const;
+
+  /// With no id, so that it can stand beside the original.
+  static std::string copy_of(Nodes nodes, std::string_view bytes);
+
+ private:
+  virtual std::string_view language_attribute() const { return "xml:lang"; }
+  std::string source_attributes(const XmlNode& model, std::string_view layout, const Edition& edition) const;
+};
+
+class HtmlSyntax : public XmlSyntax {
+ public:
+  XmlNode parse(std::string_view bytes, std::string_view name) const override;
+
+ private:
+  std::string_view language_attribute() const override { return "lang"; }
+};
+
+/// A file of which only a few elements are read, such as a package file. `pick` gives the children of a `head`.
+class HeadSyntax : public XmlSyntax {
+ public:
+  using Picker = std::function<std::vector<XmlNode>(const XmlNode& root)>;
+
+  explicit HeadSyntax(Picker pick) : m_pick(std::move(pick)) {}
+  XmlNode parse(std::string_view bytes, std::string_view name) const override;
+
+ private:
+  Picker m_pick;
+};
+
+/// For a head.
+XmlNode renamed(const XmlNode& element, std::string_view name);
+XmlNode author_node(std::string name);
+XmlNode cover_node(std::string_view url);
+
+}  // namespace tomeglot

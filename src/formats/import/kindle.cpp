@@ -1,0 +1,43 @@
+#include "formats/import/converter.hpp"
+#include "formats/import/importers.hpp"
+#include "util/error.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// Calibre would say the same, but only to those who have it, and under a page of traceback.
+void refuse_unreadable_kindle(std::string_view bytes, const fs::path& name) {
+  constexpr size_t k_record_count = 76;
+  constexpr size_t k_record_table = 78;
+  constexpr size_t k_encryption = 12;
+  const auto number_at = [&](size_t at, size_t size) {
+    if (at + size > bytes.size()) {
+      throw InputError("{}: the file ends too soon. Was its download cut off?", name.string());
+    }
+    size_t number = 0;
+    for (const char byte : bytes.substr(at, size)) {
+      number = number << 8U | static_cast<unsigned char>(byte);
+    }
+    return number;
+  };
+  const size_t last_record = std::max<size_t>(number_at(k_record_count, 2), 1) - 1;
+  number_at(number_at(k_record_table + 8 * last_record, 4), 0);
+  if (number_at(number_at(k_record_table, 4) + k_encryption, 2) != 0) {
+    throw InputError("{}: this Kindle book is encrypted. A book with DRM cannot be translated", name.string());
+  }
+}
+
+}  // namespace
+
+std::string import_kindle(std::string_view bytes, const fs::path& name) {
+  refuse_unreadable_kindle(bytes, name);
+  return run_converter({.program = "ebook-convert",
+                        .advice = "It comes with Calibre: sudo apt install calibre",
+                        .options = {"--no-default-epub-cover"},
+                        .input = "book.mobi",
+                        .output = "book.epub",
+                        .takes_options_last = true},
+                       bytes, name);
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,153 @@
+#include <algorithm>
+
+#include "container/codecs.hpp"
+#include "container/xml_entry.hpp"
+#include "formats/book_files.hpp"
+#include "formats/import/importers.hpp"
+#include "formats/recognition.hpp"
+#include "text/natural_order.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// Files by their paths from the top of a folder or an archive.
+struct Shelf {
+  fs::path name;
+  std::vector<std::string> paths;
+  Compiler::FileReader read;
+};
+
+bool is_hidden(const fs::path& path) {
+  return std::ranges::any_of(path, [](const fs::path& part) {
+    return part.string().starts_with('.') || part.string().starts_with("~$") || part == "__MACOSX" ||
+           extension_of(part) == ".tomeglot";
+  });
+}
+
+/// Those that we cannot read count too, so that they are refused and not passed over.
+bool is_chapter(const fs::path& path) {
+  return !is_hidden(path) &&
+         (format_named_by(path) || is_one_of(extension_of(path), ".azw3 .doc .mobi .odt .pdf .rtf"));
+}
+
+void renumber(Block& block, const Manuscript& before) {
+  const std::string prefix = fmt::format("part{}-", before.chapters.size());
+  block.id = block.id.empty() ? "" : prefix + block.id;
+  for (Inline& each : block.inlines) {
+    if (each.kind == Inline::Kind::picture) {
+      each.index += before.pictures.size();
+    } else if (each.kind == Inline::Kind::note_mark) {
+      each.index += before.notes.size();
+    } else if (each.link.starts_with('#')) {
+      each.link.insert(1, prefix);
+      each.index += before.chapters.size();
+    }
+  }
+}
+
+/// A file with no heading gets its name as one.
+void append_part(Manuscript& book, Manuscript part, const fs::path& file) {
+  if (!part.chapters.empty() && std::ranges::none_of(part.chapters[0], &Block::level)) {
+    part.chapters[0].insert(part.chapters[0].begin(),
+                            Block{.kind = Block::Kind::heading,
+                                  .level = 2,
+                                  .inlines = {{.text = tidy_line(without_extension(file).filename().string())}}});
+  }
+  for (auto* groups : {&part.chapters, &part.notes}) {
+    for (std::vector<Block>& blocks : *groups) {
+      std::ranges::for_each(blocks, [&](Block& block) { renumber(block, book); });
+    }
+  }
+  book.authors = book.authors.empty() ? part.authors : book.authors;
+  std::ranges::move(part.chapters, std::back_inserter(book.chapters));
+  std::ranges::move(part.notes, std::back_inserter(book.notes));
+  std::ranges::move(part.pictures, std::back_inserter(book.pictures));
+}
+
+std::string bind_serial(Shelf shelf, const std::string& title, std::string_view encoding) {
+  std::vector<std::pair<std::u32string, std::string>> chapters;
+  for (std::string& path : shelf.paths) {
+    chapters.emplace_back(natural_key(without_extension(path).string()), std::move(path));
+  }
+  std::ranges::sort(chapters);
+
+  TextAllowance allowance(shelf.name);
+  std::vector<std::string> contents;
+  for (const auto& [key, path] : chapters) {
+    auto bytes = shelf.read(path);
+    if (!bytes) {
+      throw InputError("{}: this is past the limit of {} MiB, or is a link that leads out of the folder",
+                       (shelf.name / path).string(), k_largest_text / k_mebibyte);
+    }
+    const bool has_lines = format_named_by(path) == Format::text || format_named_by(path) == Format::markdown;
+    has_lines ? allowance.spend_on_lines(*bytes) : allowance.spend_on_markup(*bytes);
+    contents.push_back(std::move(*bytes));
+  }
+
+  Manuscript book{.title = tidy_line(title), .uuid = uuid_for(title), .languages = undetermined_languages()};
+  for (size_t index = 0; index < chapters.size(); ++index) {
+    const std::string& path = chapters[index].second;
+    const auto document = open_document(contents[index], shelf.name / path, encoding);
+    const Edition source{
+        .translations = Translations(document->book().units.size()),
+        .languages = book.languages,
+        .read_sibling = [&](const std::string& url) { return shelf.read(fs::path(path).parent_path() / url); }};
+    append_part(book, document->manuscript(source), path);
+  }
+  if (book.chapters.empty()) {
+    throw InputError("{}: no chapters were found in it. They may be text, Markdown, HTML, DOCX, FB2 or EPUB files",
+                     shelf.name.string());
+  }
+  return manuscript_as_epub(book);
+}
+
+/// Apple Books keeps an EPUB so.
+std::string pack_unzipped_epub(const Shelf& shelf) {
+  std::vector<ZipEntry> entries{{"mimetype", "application/epub+zip"}};
+  size_t size = 0;
+  for (const std::string& path : shelf.paths) {
+    if (auto bytes = path == "mimetype" ? std::nullopt : shelf.read(path)) {
+      size += entries.emplace_back(ZipEntry{path, std::move(*bytes)}).content.size();
+    }
+    if (size > k_largest_book) {
+      throw InputError("{}: it is larger than the limit of {} MiB", shelf.name.string(), k_largest_book / k_mebibyte);
+    }
+  }
+  return pack_zip(entries);
+}
+
+}  // namespace
+
+std::string import_folder(const fs::path& folder, std::string_view encoding) {
+  Shelf shelf{folder, {}, reader_within(folder)};
+  size_t entries = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (++entries > k_most_entries) {
+      throw InputError("{}: the folder has more entries than the limit of {}", folder.string(), k_most_entries);
+    }
+    if (const fs::path path = entry.path().lexically_relative(folder); !entry.is_directory() && !is_hidden(path)) {
+      shelf.paths.push_back(path);
+    }
+  }
+  std::ranges::sort(shelf.paths);
+  if (fs::exists(folder / "META-INF/container.xml")) {
+    return pack_unzipped_epub(shelf);
+  }
+  std::erase_if(shelf.paths, std::not_fn(is_chapter));
+  return bind_serial(std::move(shelf), fs::canonical(folder).filename(), encoding);
+}
+
+std::string import_archive(std::string_view bytes, const fs::path& name, std::string_view encoding) {
+  const ZipArchive archive(bytes, name);
+  Shelf shelf{name, archive.entries(), [&](const std::string& path) { return archive.read(path); }};
+  std::erase_if(shelf.paths, std::not_fn(is_chapter));
+  archive.require_room_for(shelf.paths);
+  if (shelf.paths.size() == 1 && is_one_of(extension_of(shelf.paths[0]), ".docx .epub")) {
+    return read_entry(archive, shelf.paths[0]);
+  }
+  return bind_serial(std::move(shelf), without_extension(name).filename(), encoding);
+}
+
+}  // namespace tomeglot

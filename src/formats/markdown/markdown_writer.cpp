@@ -1,0 +1,135 @@
+#include <algorithm>
+
+#include "formats/markdown/markdown_syntax.hpp"
+#include "formats/text/wrapping.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// Past ASCII it may be punctuation, and then only costs an HTML tag where a star would have done.
+bool is_word_byte(char c) {
+  return is_ascii_letter(c) || is_ascii_digit(c) || static_cast<unsigned char>(c) > 0x7F;
+}
+
+/// Only what could be read as markup is escaped, since people read Markdown as it is.
+std::string escape_markdown(std::string_view text, bool starts_line) {
+  std::string escaped;
+  const size_t after_number = text.find_first_not_of("0123456789");
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const char next = at + 1 < text.size() ? text[at + 1] : ' ';
+    const bool is_within_word = at > 0 && is_ascii_letter(text[at - 1]) && is_ascii_letter(next);
+    const bool starts_block = starts_line && ((at == 0 && contains("#+-=>", {&c, 1})) ||
+                                              (at > 0 && at == after_number && contains(".)", {&c, 1}) && next == ' '));
+    const bool is_markup = contains("\\`*[]|~", {&c, 1}) || (c == '_' && !is_within_word) ||
+                           (contains("&<", {&c, 1}) && next != ' ') ||
+                           (c == '$' && next != ' ' && !is_ascii_digit(next));
+    escaped.append(starts_block || is_markup ? "\\" : "").push_back(c);
+  }
+  return escaped;
+}
+
+class MarkdownSpeller {
+ public:
+  explicit MarkdownSpeller(const Splicer& file) : m_file(file) {}
+
+  std::string spell(std::span<const Fragment> fragments) {
+    for (size_t index = 0; index < fragments.size(); ++index) {
+      const Fragment& fragment = fragments[index];
+      if (fragment.kind == Fragment::Kind::text) {
+        const size_t line_start = m_text.find_last_of("\r\n") + 1;
+        m_text += escape_markdown(fragment.text, m_text.find_first_not_of(" \t>", line_start) == std::string::npos);
+      } else if (fragment.kind == Fragment::Kind::opening) {
+        m_starts.push_back(m_text.size());
+      } else if (fragment.kind == Fragment::Kind::whole) {
+        append(*fragment.node, m_file.read(fragment.node->range));
+      } else if (!m_starts.empty()) {
+        close(*fragment.node, index + 1 < fragments.size() ? fragments[index + 1].text : "");
+      }
+    }
+    return std::move(m_text);
+  }
+
+ private:
+  /// "Go!" before a link would make a picture of it.
+  void append(const XmlNode& node, std::string_view markdown) {
+    if (node.name == "a" && m_text.ends_with('!')) {
+      m_text.insert(m_text.size() - 1, "\\");
+    }
+    m_text += markdown;
+  }
+
+  void close(const XmlNode& element, std::string_view following) {
+    const std::string inside = m_text.substr(m_starts.back());
+    m_text.resize(m_starts.back());
+    m_starts.pop_back();
+    if (element.name == "a") {
+      append(element, fmt::format("[{}{}", inside, m_file.read(element.end_tag())));
+      return;
+    }
+    if (!is_one_of(element.name, "em s strong") || element.end_tag().empty()) {
+      m_text += element.name == "br" ? " " : m_file.read(element.range);
+      return;
+    }
+    // A mark counts only if it touches its words, and `_` only if it touches no others.
+    const std::string_view words = trim(inside);
+    m_text += inside.starts_with(' ') ? " " : "";
+    const std::string_view mark = trim(element.start_tag().in(m_file.original()));
+    const bool is_touched =
+        (!m_text.empty() && (is_word_byte(m_text.back()) || contains("*_~", m_text.substr(m_text.size() - 1)))) ||
+        (!inside.ends_with(' ') && starts_with_letter(following));
+    if (!words.empty()) {
+      m_text += is_touched ? fmt::format("<{0}>{1}</{0}>", element.name, words) : fmt::format("{0}{1}{0}", mark, words);
+    }
+    m_text += inside.ends_with(' ') && !words.empty() ? " " : "";
+  }
+
+  static bool starts_with_letter(std::string_view text) {
+    size_t at = 0;
+    return !text.empty() && (is_ascii_digit(text[0]) || is_letter(next_character(text, at)));
+  }
+
+  const Splicer& m_file;
+  std::string m_text;
+  std::vector<size_t> m_starts;  ///< of the open spans, whose marks are chosen when they close
+};
+
+}  // namespace
+
+void MarkdownSyntax::write(const Change& change, const Writing& writing) const {
+  const Passage& passage = change.passage;
+  const XmlNode& block = *passage.block;
+  Splicer& file = writing.file;
+  const std::string_view bytes = file.original();
+  if (block.has_attribute("data-html") || !block.start_tag().empty()) {
+    HtmlSyntax::write(change, writing);
+    return;
+  }
+  if (block.has_attribute("data-yaml")) {
+    file.replace(range_of(passage, bytes), fmt::format("'{}'", replace_all(change.text(), "'", "''")));
+    return;
+  }
+  // In `[Text]` the words are also the label of the address, which must outlast them.
+  for (const XmlNode* link : block.find_all("a")) {
+    if (is_one_of(link->end_tag().in(bytes), "] ][]")) {
+      file.replace(link->end_tag(), fmt::format("][{}]", tidy_line(link->content.in(bytes))));
+    }
+  }
+  std::string markdown = MarkdownSpeller(file).spell(change.fragments);
+  const bool is_quoted_before =
+      writing.shows_source_of(passage) && passage.fills_block && block.has_attribute("data-top");
+  if (writing.shows_source_of(passage) && !is_quoted_before) {
+    markdown =
+        fmt::format("<small>{}</small><br>{}", trim(MarkdownSpeller(file).spell(echo_of(passage.nodes))), markdown);
+  }
+  file.replace(range_of(passage, bytes), std::move(markdown));
+  if (is_quoted_before) {
+    const ByteRange paragraph{block.children.front().range.begin, block.children.back().range.end};
+    file.replace(paragraph, fmt::format("> {0}{1}{1}{2}", trim(MarkdownSpeller(file).spell(echo_of(block.children))),
+                                        line_end_of(bytes), file.read(paragraph)));
+  }
+}
+
+}  // namespace tomeglot

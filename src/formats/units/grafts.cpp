@@ -1,0 +1,57 @@
+#include "formats/units/grafts.hpp"
+
+#include <algorithm>
+
+#include "util/strings.hpp"
+
+namespace tomeglot {
+
+Grafts::Grafts(std::span<const Change> changes) {
+  for (const Change& change : changes) {
+    if (change.passage.attribute.empty()) {
+      m_by_first_node.emplace(change.passage.nodes.data(), &change);
+    } else {
+      m_of_attributes.emplace(change.passage.block, &change);
+    }
+  }
+}
+
+XmlNode Grafts::applied_to(const XmlNode& node) const {
+  XmlNode copy = node.shell(node.name);
+  for (auto [change, end] = m_of_attributes.equal_range(&node); change != end; ++change) {
+    for (auto& [name, value] : copy.attributes) {
+      value = name == change->second->passage.attribute ? change->second->text() : value;
+    }
+  }
+  for (size_t index = 0; index < node.children.size();) {
+    if (const auto change = m_by_first_node.find(&node.children[index]); change != m_by_first_node.end()) {
+      append(*change->second, copy);
+      index += change->second->passage.nodes.size();
+    } else {
+      copy.children.push_back(applied_to(node.children[index++]));
+    }
+  }
+  return copy;
+}
+
+void Grafts::append(const Change& change, XmlNode& parent) const {
+  const std::string& first = change.passage.nodes.front().text;
+  const std::string& last = change.passage.nodes.back().text;
+  parent.children.push_back(text_node(first.substr(0, first.find_first_not_of(k_ascii_spaces))));
+  std::vector<XmlNode*> open{&parent};
+  for (const Fragment& fragment : change.fragments) {
+    std::vector<XmlNode>& siblings = open.back()->children;
+    if (fragment.kind == Fragment::Kind::text) {
+      siblings.push_back(text_node(fragment.text));
+    } else if (fragment.kind == Fragment::Kind::whole) {
+      siblings.push_back(applied_to(*fragment.node));
+    } else if (fragment.kind == Fragment::Kind::opening) {
+      open.push_back(&siblings.emplace_back(fragment.node->shell(fragment.node->name)));
+    } else if (open.size() > 1) {
+      open.pop_back();
+    }
+  }
+  parent.children.push_back(text_node(last.substr(last.find_last_not_of(k_ascii_spaces) + 1)));
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "formats/units/change.hpp"
+
+namespace tomeglot {
+
+/// Shows a tree as it would be with the changes made, for what is not written by splicing words into it.
+class Grafts {
+ public:
+  /// They must outlive it.
+  explicit Grafts(std::span<const Change> changes);
+
+  XmlNode applied_to(const XmlNode& node) const;
+
+ private:
+  void append(const Change& change, XmlNode& parent) const;
+
+  std::unordered_map<const XmlNode*, const Change*> m_by_first_node;
+  std::unordered_multimap<const XmlNode*, const Change*> m_of_attributes;
+};
+
+}  // namespace tomeglot
