@@ -42,7 +42,7 @@ class LinkResolver {
     for (size_t chapter = 0; chapter < chapters.size(); ++chapter) {
       for (LooseBlock& block : chapters[chapter]) {
         for (const std::string& place : block.places) {
-          if (!block.inlines.empty()) {
+          if (!block.inlines.empty() && !place.empty()) {
             m_targets.try_emplace(place, Target{chapter, &block});
           }
         }

@@ -22,6 +22,13 @@ std::string keeping_indents(std::string_view line) {
   return collapse_spaces(replace_all(replace_all(line, "\t", "    "), "  ", "\u00A0\u00A0"));
 }
 
+bool can_join(const Inline& first, const Inline& second) {
+  const auto is_plain = [](const Inline& each) {
+    return each.kind == Inline::Kind::text && each.reading.empty() && !each.is_bullet;
+  };
+  return is_plain(first) && is_plain(second) && first.look == second.look && first.link == second.link;
+}
+
 class PageFlattener {
  public:
   explicit PageFlattener(const std::string& path) : m_path(path), m_places{path} {}
@@ -212,7 +219,11 @@ class PageFlattener {
       }
     }
     std::ranges::move(std::exchange(m_passed, {}), std::back_inserter(m_open->places));
-    m_open->inlines.push_back(std::move(item));
+    if (std::vector<Inline>& inlines = m_open->inlines; !inlines.empty() && can_join(inlines.back(), item)) {
+      inlines.back().text += item.text;
+    } else {
+      inlines.push_back(std::move(item));
+    }
   }
 
   /// A blank line made of breaks parts two paragraphs.

@@ -114,6 +114,10 @@ class NoteFinder {
       std::string& start = block.inlines[0].text;
       start.erase(0, start.starts_with(". ") ? 2 : std::min(start.find_first_not_of(' '), start.size()));
     }
+    if (!block.inlines.empty()) {
+      std::string& end = block.inlines.back().text;
+      end.resize(end.find_last_not_of(' ') + 1);
+    }
     return block;
   }
 

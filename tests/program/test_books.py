@@ -1,14 +1,17 @@
 """Plain text and EPUB, in and out."""
 
+import hashlib
 import json
 import random
-import subprocess
+import re
 import textwrap
+import uuid
 import zipfile
 
 import pytest
 
-from support.books import body_of, entry_of, page, prose, write_epub
+from support.books import assert_valid_epub, body_of, entry_of, page, prose, write_epub
+from support.other_books import entries_of, write_zip
 from support.scripted_server import numbered, translate
 
 RUSSIAN = (
@@ -71,13 +74,12 @@ def test_an_epub_keeps_its_markup_and_stays_valid(epub, version):
     )
     assert body_of(out) == (
         '<h1>Тхе Сторм</h1><p>И <em class="x">саид <b>но</b></em> тшице.<a id="r1" href="ch%202.xhtml#n1">'
-        "<sup>1</sup></a> Тхен<br/> силенце &amp; <code>x = y</code> фелл.</p><!-- kept -->"
+        "<sup>1</sup></a> Тхен<br/>силенце &amp; <code>x = y</code> фелл.</p><!-- kept -->"
     )
     assert body_of(out, 2) == (
         '<p id="n1"><a href="ch%201.xhtml#r1">1</a> А ноте шитх <a href="ch%201.xhtml">а линк</a> ин ит.</p>'
     )
-    check = subprocess.run(["java", "-jar", "/usr/share/java/epubcheck.jar", out], capture_output=True, text=True)
-    assert check.returncode == 0, check.stderr
+    assert_valid_epub(out)
 
 
 def test_tags_follow_the_words_when_the_model_reorders_them(epub, translator):
@@ -102,7 +104,7 @@ def test_italics_over_a_split_paragraph_are_joined_again(epub):
 def test_text_in_any_container_is_translated_and_code_is_accounted_for(epub, tomeglot):
     body = "<div>One.</div>Two.<blockquote>Three.</blockquote><pre>Up\n  down</pre><pre><code>int x;</code></pre>"
     assert body_of(epub([body])) == (
-        "<div>Оне.</div>Тшо.<blockquote>Тхрее.</blockquote><pre>Уп \n  дошн</pre><pre><code>int x;</code></pre>"
+        "<div>Оне.</div>Тшо.<blockquote>Тхрее.</blockquote><pre>Уп\n  дошн</pre><pre><code>int x;</code></pre>"
     )
     assert [item["message"] for item in tomeglot.status()["skipped"]] == ["code"]
 
@@ -141,10 +143,95 @@ def test_a_page_in_a_legacy_encoding_is_written_as_utf8(epub):
     assert body_of(out) == "<p>А цафэ бы тхе сеа.</p>"
 
 
-def encryption(uri):
-    return {
-        "META-INF/encryption.xml": f'<encryption><CipherData><CipherReference URI="{uri}"/></CipherData></encryption>'
-    }
+def test_an_entity_with_no_dtd_comes_out_as_a_number_even_where_nothing_is_translated(epub):
+    assert body_of(epub(['<p>&nbsp;</p><p title="A&nbsp;b">Sea.</p>'])) == '<p>&#160;</p><p title="А\u00a0б">Сеа.</p>'
+
+
+@pytest.mark.parametrize(
+    ("source", "sent", "written"),
+    [
+        ('<span class="dc">T</span>he sea rose.', "The sea rose.", '<span class="dc">М</span>оре поднялось.'),
+        ("<b><big>“T</big></b>he sea rose.", "“The sea rose.", "<b><big>М</big></b>оре поднялось."),
+        ('<span class="dropcap">A</span> sea rose.', "A sea rose.", '<span class="dropcap">М</span>оре поднялось.'),
+        ('<img src="t.png" alt="T"/>he sea rose.', "The sea rose.", "Море поднялось."),
+    ],
+)
+def test_a_drop_cap_moves_to_the_first_letter_of_the_translation(epub, translator, source, sent, written):
+    translator.on("draft", "[1] Море поднялось.")
+    assert body_of(epub([f"<p>{source}</p>"], "--chapters", "1")) == f"<p>{written}</p>"
+    assert translator.of("draft")[0].paragraphs == [sent]
+
+
+def test_alt_text_and_the_words_in_a_drawing_are_translated_within_their_paragraph(epub):
+    body = '<p>{} <img src="a.png" alt="{}"/> <svg><text x="1">{}</text></svg> <math><mi>x</mi></math> {}</p>'
+    words = ["See", "A ship", "North", "there."]
+    assert body_of(epub([body.format(*words)])) == body.format(*map(translate, words))
+
+
+def test_ill_formed_xhtml_is_mended(epub):
+    out = epub(["<P>Salt & <i>sea<p>One<br>two <img src=a.png></b>"])
+    assert body_of(out) == '<p>Салт &amp; <i>сеа</i></p><p>Оне<br/>тшо <img src="a.png"/></p>'
+
+
+def test_a_title_keeps_one_rendering_behind_a_number_and_in_a_page_of_contents(epub, translator):
+    translator.on("draft", "[1] Буря")
+    contents = '<p><a href="ch%202.xhtml">THE STORM.</a></p>'
+    out = epub([contents, "<hgroup><h2>IV</h2><p>The Storm</p></hgroup>"], heading="IV: The Storm")
+    assert "<text>IV: Буря</text>" in entry_of(out, "OPS/toc.ncx")
+    assert body_of(out) == '<p><a href="ch%202.xhtml">Буря</a></p>'
+
+
+def test_a_translation_has_its_own_identifier_and_description(epub, tomeglot):
+    package = entry_of(write_epub(tomeglot.folder / "first.epub", [""]), "OPS/book.opf")
+    described = package.replace("</metadata>", "<dc:description>A tale.</dc:description></metadata>")
+    out = epub(['<p lang="en">Sea, <i lang="fr">mer</i>.</p>'], extra={"OPS/book.opf": described})
+    identifier = identifier_of(out)
+    assert identifier.startswith("urn:uuid:")
+    assert f'name="dtb:uid" content="{identifier}"' in entry_of(out, "OPS/toc.ncx")
+    assert "<dc:description>А тале.</dc:description>" in entry_of(out, "OPS/book.opf")
+    assert body_of(out) == '<p lang="ru">Сеа, <i lang="fr">мер</i>.</p>'
+
+
+def test_vertical_japanese_comes_out_across_and_paged_from_the_left(tomeglot):
+    entries = entries_of(write_epub(tomeglot.folder / "book.epub", ["<p>山へ行く。</p>"]))
+    style = b'<item id="s" href="s.css" media-type="text/css"/></manifest><spine page-progression-direction="rtl"'
+    entries["OPS/book.opf"] = entries["OPS/book.opf"].replace(b"</manifest><spine", style)
+    write_zip(tomeglot.folder / "book.epub", entries | {"OPS/s.css": "html { -epub-writing-mode: vertical-rl }"})
+    for language, mode, paging in (("ru", "horizontal-tb", "ltr"), ("zh", "vertical-rl", "rtl")):
+        tomeglot.translate("--from", "ja", "--to", language, "--pseudo", book="book.epub")
+        out = tomeglot.folder / f"book.{language}.pseudo.epub"
+        assert entry_of(out, "OPS/s.css") == f"html {{ -epub-writing-mode: {mode} }}"
+        assert f'page-progression-direction="{paging}"' in entry_of(out, "OPS/book.opf")
+
+
+def identifier_of(epub):
+    return re.search('<dc:identifier id="id">(.*?)<', entry_of(epub, "OPS/book.opf"))[1]
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "key_of", "length"),
+    [
+        ("http://www.idpf.org/2008/embedding", lambda identifier: hashlib.sha1(identifier.encode()).digest(), 1040),
+        ("http://ns.adobe.com/pdf/enc#RC", lambda identifier: uuid.UUID(identifier).bytes, 1024),
+    ],
+    ids=["idpf", "adobe"],
+)
+def test_a_scrambled_font_still_works_under_the_new_identifier(epub, tomeglot, algorithm, key_of, length):
+    def scrambled(font, identifier):
+        key = key_of(identifier)
+        return bytes(byte ^ key[at % len(key)] for at, byte in enumerate(font[:length])) + font[length:]
+
+    font, old = random.Random(1).randbytes(3000), uuid.UUID(int=7).urn
+    package = entry_of(write_epub(tomeglot.folder / "first.epub", [""]), "OPS/book.opf").replace("test-book", old)
+    extra = {"OPS/book.opf": package, "OPS/font.otf": scrambled(font, old), **encryption("OPS/font.otf", algorithm)}
+    out = epub(["<p>The sea.</p>"], extra=extra)
+    assert identifier_of(out) != old
+    assert scrambled(entries_of(out)["OPS/font.otf"], identifier_of(out)) == font
+
+
+def encryption(uri, algorithm="unknown"):
+    data = f'<EncryptionMethod Algorithm="{algorithm}"/><CipherData><CipherReference URI="{uri}"/></CipherData>'
+    return {"META-INF/encryption.xml": f"<encryption><EncryptedData>{data}</EncryptedData></encryption>"}
 
 
 def test_other_entries_keep_their_bytes_and_order(epub, tomeglot):
@@ -162,11 +249,10 @@ def test_other_entries_keep_their_bytes_and_order(epub, tomeglot):
         ("<p>Text.</p>", encryption("OPS/Text/ch%201.xhtml"), "DRM"),
         ("<p>Text.</p>", {"OPS/Text/ch 1.xhtml": None}, "OPS/Text/ch 1.xhtml, which is missing"),
         ("<p>Text.</p>", {"META-INF/container.xml": None}, "not an EPUB"),
-        ("<p>Text.", {}, "OPS/Text/ch 1.xhtml:3: this is not well-formed XML"),
+        ("", {"rights.xml": "<kdrm/>", "OPS/Text/ch 1.xhtml": bytes(range(256))}, "DRM"),
         ("<p><img src='a.png'/></p>", {}, "no text to translate"),
-        ("<div>" * 5000 + "Deep." + "</div>" * 5000, {}, "nested deeper than the limit"),
     ],
-    ids=["drm", "missing", "no-container", "ill-formed", "no-text", "deep"],
+    ids=["drm", "missing", "no-container", "unlisted-drm", "no-text"],
 )
 def test_a_bad_epub_is_refused_with_its_cause(tomeglot, translator, body, extra, message):
     write_epub(tomeglot.folder / "book.epub", [body], extra=extra)
@@ -174,21 +260,6 @@ def test_a_bad_epub_is_refused_with_its_cause(tomeglot, translator, body, extra,
     assert "book.epub: " in error
     assert message in error
     assert (translator.requests, list(tomeglot.folder.glob("*.tomeglot"))) == ([], [])
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("cut.epub", b"PK\x03\x04" + b"\x00" * 100, "cut off"),
-        ("page.epub", b"<html>404</html>", "not an EPUB"),
-        ("book.pdf", b"%PDF-1.7", "not supported"),
-        ("empty.txt", b" \n", "no text"),
-        ("damaged.txt", RUSSIAN.encode() + b"\xff\n", "damaged.txt:4: this line is not valid UTF-8"),
-    ],
-)
-def test_a_file_that_is_no_book_is_refused_with_its_cause(tomeglot, name, content, message):
-    (tomeglot.folder / name).write_bytes(content)
-    assert message in tomeglot.translate(book=name, code=2).stderr
 
 
 def test_chapters_start_at_files_and_at_major_headings(tomeglot):

@@ -1,8 +1,12 @@
 """Books made for tests."""
 
 import random
+import subprocess
 import zipfile
 from xml.etree import ElementTree
+
+# Without its optimising compiler, Java ends so short a job in half the time.
+EPUBCHECK = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", "/usr/share/java/epubcheck.jar"]
 
 WORDS = (
     "the of and a to in he she was that it his her with as for had at by on not but from they all were when there "
@@ -84,3 +88,8 @@ def body_of(epub, number=1):
     text = entry_of(epub, f"OPS/Text/ch {number}.xhtml")
     ElementTree.fromstring(text)
     return text.split("<body>")[1].split("</body>")[0]
+
+
+def assert_valid_epub(path):
+    check = subprocess.run([*EPUBCHECK, path], capture_output=True, text=True)
+    assert check.returncode == 0, check.stderr

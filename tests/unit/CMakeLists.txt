@@ -10,7 +10,3 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "
 if(TARGET tomeglot-addon)
   add_subdirectory(addon)
 endif()
-
-# Only compiled, so that it is linted and keeps up. tests/fuzz/run links it with libFuzzer.
-add_library(gguf_fuzz OBJECT ../fuzz/gguf_fuzz.cpp)
-target_link_libraries(gguf_fuzz PRIVATE tomeglot_rig)

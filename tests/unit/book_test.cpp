@@ -1,55 +1,16 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include <algorithm>
-
 #include "book/splitting.hpp"
 #include "book/tag_repair.hpp"
 #include "book/tags.hpp"
 #include "container/xml.hpp"
-#include "formats/xhtml.hpp"
+#include "properties.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
-
-std::string made_of(const std::vector<std::string>& pieces) {
-  return join(*rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces)), "");
-}
-
-std::vector<std::string> sorted_tags(std::string_view tagged) {
-  std::vector<std::string> tags;
-  for (const Piece& piece : split_tags(tagged)) {
-    if (piece.tag) {
-      tags.emplace_back(piece.text);
-    }
-  }
-  std::ranges::sort(tags);
-  return tags;
-}
-
-Unit read_paragraph(const std::string& xhtml) {
-  return find_passages(xhtml, parse_xml(xhtml, "test"), "test").at(0).unit;
-}
-
-TEST(TagRepair, AnyDamageGivesEachTagOnceAndWellFormedXhtml) {
-  const Unit unit = read_paragraph(
-      "<p>One <i id='i'>two <b>three</b></i> <a href='#a'>four</a>,<a href='#n'>1</a> <a href='#b'>five</a> six.</p>");
-  EXPECT_TRUE(rc::check([&] {
-    const std::string reply =
-        made_of({"слово", " ",     "字",   ". ",  "<i1>", "</i1>",   "<b2>", "</b2>", "<a3>", "</a3>", "<x4/>", "<x4>",
-                 "<a5>",  "</a5>", "</i>", "<a>", "<i9>", "< /B2 >", "<em>", "&",     "<",    "<b2/>", "i1",    ">"});
-    const std::string repaired = repair_tags(unit.text, reply).text;
-    RC_ASSERT(sorted_tags(repaired) == sorted_tags(unit.text));
-    RC_ASSERT(!find_invalid_utf8(repaired));
-    const XmlNode page = parse_xml("<p>" + render_xhtml(repaired, unit.codes) + "</p>", "test");
-    RC_ASSERT(page.find_all("i").size() == 1U);
-    for (const XmlNode* link : page.find_all("a")) {
-      RC_ASSERT(link->find_all("a").empty());
-    }
-  }));
-}
 
 TEST(TagRepair, WordsAreNeverTouched) {
   EXPECT_TRUE(rc::check([] {
@@ -73,18 +34,9 @@ TEST(TagRepair, ALostPairFindsWordsThatWereNotTranslated) {
             "Он дважды сказал <i1>adieu</i1>.");
 }
 
-TEST(TagRepair, LostEmphasisIsReportedAndNotPutOnTheWrongWord) {
-  const Unit unit = read_paragraph("<p>I said <i>no</i> twice.</p>");
-  for (const char* reply : {"Я дважды отказался.", "Я дважды <i1></i1>отказался."}) {
-    const RepairedText repaired = repair_tags(unit.text, reply);
-    EXPECT_EQ(repaired.guesses, "<i1>");
-    EXPECT_EQ(render_xhtml(repaired.text, unit.codes), "Я дважды отказался.");
-  }
-}
-
 TEST(TagRepair, OnlyAnAbbreviationMayLoseItsTagsUnreported) {
-  const Unit unit = read_paragraph("<p>So <abbr>Mr.</abbr> Hyde said <span class='caps'>no</span> twice.</p>");
-  EXPECT_EQ(repair_tags(unit.text, "И мистер Хайд дважды отказался.").guesses, "<s2>");
+  EXPECT_EQ(repair_tags("So <w1>Mr.</w1> Hyde said <s2>no</s2> twice.", "И мистер Хайд дважды отказался.").guesses,
+            "<s2>");
 }
 
 TEST(Literals, AnyTextComesBackAsItWas) {

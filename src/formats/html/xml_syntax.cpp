@@ -76,7 +76,7 @@ std::string XmlSyntax::copy_of(Nodes nodes, std::string_view bytes) {
       xml += fragment.node->children.empty() ? "/>" : ">";
     }
   }
-  return std::string(trim(xml));
+  return xml;
 }
 
 XmlNode HtmlSyntax::parse(std::string_view bytes, std::string_view name) const {

@@ -121,13 +121,12 @@ void MarkdownSyntax::write(const Change& change, const Writing& writing) const {
   const bool is_quoted_before =
       writing.shows_source_of(passage) && passage.fills_block && block.has_attribute("data-top");
   if (writing.shows_source_of(passage) && !is_quoted_before) {
-    markdown =
-        fmt::format("<small>{}</small><br>{}", trim(MarkdownSpeller(file).spell(echo_of(passage.nodes))), markdown);
+    markdown = fmt::format("<small>{}</small><br>{}", MarkdownSpeller(file).spell(echo_of(passage.nodes)), markdown);
   }
   file.replace(range_of(passage, bytes), std::move(markdown));
   if (is_quoted_before) {
     const ByteRange paragraph{block.children.front().range.begin, block.children.back().range.end};
-    file.replace(paragraph, fmt::format("> {0}{1}{1}{2}", trim(MarkdownSpeller(file).spell(echo_of(block.children))),
+    file.replace(paragraph, fmt::format("> {0}{1}{1}{2}", MarkdownSpeller(file).spell(echo_of(block.children)),
                                         line_end_of(bytes), file.read(paragraph)));
   }
 }

@@ -134,6 +134,12 @@ Change reword(const Passage& passage, std::string_view tagged) {
 std::vector<Fragment> echo_of(Nodes nodes) {
   std::vector<Fragment> fragments;
   add_echo(nodes, fragments);
+  if (!fragments.empty()) {
+    std::string& first = fragments.front().text;
+    first.erase(0, first.find_first_not_of(k_ascii_spaces));
+    std::string& last = fragments.back().text;
+    last.erase(last.find_last_not_of(k_ascii_spaces) + 1);
+  }
   return fragments;
 }
 
