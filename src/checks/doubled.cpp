@@ -1,19 +1,18 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "checks/each_check.hpp"
 #include "text/unicode.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
 
 /// The first passage of so many characters that comes again later.
 std::string_view passage_said_twice(std::string_view text, size_t length) {
-  std::vector<size_t> starts{0};
-  for (size_t at = 0; at < text.size(); starts.push_back(at)) {
-    next_character(text, at);
-  }
+  const std::vector<size_t> starts = character_starts(text);
   std::unordered_map<std::string_view, size_t> first_seen;
   for (size_t index = 0; index + length < starts.size(); ++index) {
     const std::string_view passage = text.substr(starts[index], starts[index + length] - starts[index]);
@@ -22,6 +21,32 @@ std::string_view passage_said_twice(std::string_view text, size_t length) {
     }
   }
   return {};
+}
+
+bool ends_a_sentence(std::string_view text) {
+  return to_utf32(text).find_first_of(U".!?。！？") != std::u32string::npos;
+}
+
+/// The runs of words that are said again at once. Short of `any_word`, a "very, very" does not count.
+std::vector<std::string_view> runs_said_again(std::string_view text, bool any_word) {
+  constexpr size_t k_longest = 12;
+  const std::vector<std::string_view> words = split_words(text);
+  std::vector<std::string_view> runs;
+  for (size_t first = 0; first < words.size(); ++first) {
+    for (size_t count = 1; count <= k_longest && first + (2 * count) <= words.size(); ++count) {
+      if (!std::ranges::equal(std::span(words).subspan(first, count), std::span(words).subspan(first + count, count))) {
+        continue;
+      }
+      const std::string_view run(words[first].data(), words[first + count].data());
+      const bool is_thrice = first + 2 < words.size() && words[first + 2] == words[first];
+      if (any_word || count > 2 || is_thrice || words.size() == 2 || ends_a_sentence(run)) {
+        runs.push_back(trim(run));
+        first += count - 1;
+        break;
+      }
+    }
+  }
+  return runs;
 }
 
 /// About seven words.
@@ -34,11 +59,16 @@ size_t clause_length(const Language& language) {
 /// A sentence that comes twice is far short of a loop. Authors repeat themselves too, and less exactly than a
 /// translation may, so half as much in the source excuses it.
 Complaint check_doubled(const Sample& sample) {
-  const std::string_view passage = passage_said_twice(sample.translation, clause_length(sample.languages.target));
-  if (passage.empty() || !passage_said_twice(sample.source, clause_length(sample.languages.source) * 5 / 8).empty()) {
-    return std::nullopt;
+  const auto& [from, to] = sample.languages;
+  const std::vector<std::string_view> runs = runs_said_again(sample.translation, false);
+  std::string_view passage;
+  if (from.spaces_between_sentences && runs.size() > runs_said_again(fold_case(sample.source), true).size()) {
+    passage = *std::ranges::max_element(runs, {}, &std::string_view::size);
+  } else if (passage_said_twice(sample.source, clause_length(from) * 5 / 8).empty()) {
+    passage = passage_said_twice(sample.translation, clause_length(to));
   }
-  return fmt::format("\"{}…\" comes twice, but once in the source", passage);
+  return passage.empty() ? std::nullopt
+                         : Complaint(fmt::format("\"{}\" is repeated, unlike in the source", keep_start(passage, 60)));
 }
 
 }  // namespace tomeglot

@@ -11,6 +11,11 @@
 namespace tomeglot {
 namespace {
 
+bool is_word_of(const GlossaryEntry& person, const Token& token) {
+  const auto holds_it = [&](const std::string& name) { return std::ranges::count(split_words(name), token.text) > 0; };
+  return holds_it(person.target) || std::ranges::any_of(person.aliases, holds_it, &Alias::target);
+}
+
 class GenderReviewer {
  public:
   explicit GenderReviewer(const Sample& sample)
@@ -33,8 +38,7 @@ class GenderReviewer {
         compare(token, verb_of(index, index, true), m_sample.narrator, "the narrator");
       } else if (const GlossaryEntry* person = person_named(token)) {
         const size_t first = index;
-        while (index + 1 < m_tokens.size() && m_tokens[index + 1].joins() &&
-               person_named(m_tokens[index + 1]) == person) {
+        while (index + 1 < m_tokens.size() && m_tokens[index + 1].joins() && is_word_of(*person, m_tokens[index + 1])) {
           ++index;
         }
         review_name(*person, first, index);
@@ -53,10 +57,11 @@ class GenderReviewer {
         }
         return;
       }
-      first -= honorific == Gender::unknown ? 0 : 1;
+      first -= gender_in(m_to, "titles", m_tokens[first - 1].folded) == person.gender ? 1 : 0;
     }
     // A name that does not decline may as well be an object: "отец Элизабет сказал".
-    const bool leads = !m_tokens[first].joins() || m_to.has("clause_openers", m_tokens[first - 1].folded);
+    const bool declines = m_to.ends_in(fmt::format("declined.{}", k_genders[person.gender]), m_tokens[last].folded);
+    const bool leads = declines || !m_tokens[first].joins() || m_to.has("clause_openers", m_tokens[first - 1].folded);
     const Token* verb = verb_of(first, last, leads);
     compare(verb != nullptr && verb < &m_tokens[first] ? m_tokens[last] : m_tokens[first], verb, person.gender,
             person.source);
@@ -77,11 +82,7 @@ class GenderReviewer {
   const GlossaryEntry* person_named(const Token& token) const {
     const GlossaryEntry* found = nullptr;
     for (const GlossaryEntry* person : token.capital ? m_people : std::vector<const GlossaryEntry*>{}) {
-      std::string targets = person->target;
-      for (const Alias& alias : person->aliases) {
-        targets += " " + alias.target;
-      }
-      if (std::ranges::count(split_words(targets), token.text) > 0 && !m_to.has("titles", token.folded)) {
+      if (is_word_of(*person, token) && !m_to.has("titles", token.folded)) {
         if (found != nullptr) {
           return nullptr;
         }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checks/each_check.hpp"
+#include "text/language_guess.hpp"
 #include "text/unicode.hpp"
 
 namespace tomeglot {
@@ -17,12 +18,16 @@ bool is_source_prose(std::span<const Token> run, const LanguagePair& languages) 
   const auto is_telling = [&](const Token& word) {
     return is_plain(word) && from.has("common", word.folded) && !to.has("common", word.folded);
   };
-  if (!languages.target.writes(to_utf32(run[0].text)[0])) {
-    const bool is_lone_word = run.size() == 1 && is_plain(run[0]) && count_characters(run[0].text) > 3;
-    return is_lone_word || std::ranges::count_if(run, is_telling) * 4 >= std::ssize(run);
-  }
   const ptrdiff_t plain = std::ranges::count_if(run, is_plain);
-  return plain >= 3 && std::ranges::count_if(run, is_telling) * 5 >= std::min<ptrdiff_t>(plain, 10);
+  const bool is_alien = !languages.target.writes(to_utf32(run[0].text)[0]);
+  if (run.size() == 1) {
+    return is_alien && plain == 1 && (count_characters(run[0].text) > 3 || is_telling(run[0]));
+  }
+  if (plain < (is_alien ? 1 : 3)) {
+    return false;
+  }
+  return std::ranges::count_if(run, is_telling) * 6 >= plain ||
+         (plain >= 3 && guess_language(text_between(run.front(), run.back())).code == languages.source.code);
 }
 
 std::string unspaced_leftover(const Sample& sample) {

@@ -14,6 +14,25 @@
 namespace tomeglot {
 namespace {
 
+/// By its capital where that tells, or else by the list of first names.
+bool is_a_name(const Token& word, const WordLists& lists) {
+  if (!word.capital || lists.has("common", word.folded) || lists.has("titles", word.folded) ||
+      lists.has("not_names", word.folded) || count_characters(word.text) < 3) {
+    return false;
+  }
+  if (word.opens || lists.has_trait("capital_nouns")) {
+    return gender_in(lists, "given", word.folded) != Gender::unknown && !lists.has("also_words", word.folded);
+  }
+  return true;
+}
+
+/// "Indian" beside "India" in the source accounts for a longer word in the translation.
+bool is_built_on(const Token& token, const ExpectedName& name) {
+  return name.has_lookalike && std::ranges::any_of(name.words, [&](const NameWord& word) {
+           return token.capital && token.folded.starts_with(word.forms[0]);
+         });
+}
+
 class NameReviewer {
  public:
   explicit NameReviewer(const Sample& sample)
@@ -39,7 +58,7 @@ class NameReviewer {
       }
     }
     for (const ExpectedName& name : m_names) {
-      if (!name.present && name.required) {
+      if (!name.present && name.required && !is_called_by_title(name, m_sample)) {
         m_review.faults.push_back({.entry = name.entry, .source = name.source, .right = name.target});
       }
     }
@@ -67,25 +86,30 @@ class NameReviewer {
     }
   }
 
-  /// For the scripts without spaces.
+  /// For the scripts without spaces. The longest go first, as one name may be the start of another.
   void strike_off_strings() {
-    std::string rest = m_sample.translation;
+    std::vector<std::pair<std::string_view, ExpectedName*>> strings;
     for (ExpectedName& name : m_names) {
       for (const std::string& string : name.strings) {
-        name.present = name.present || contains(m_sample.translation, string);
-        for (size_t at = rest.find(string); at != std::string::npos && name.owed > 0; at = rest.find(string, at)) {
-          rest.replace(at, string.size(), string.size(), ' ');
-          --name.owed;
-          m_review.kept.push_back(name.entry);
-        }
+        strings.emplace_back(string, &name);
+        name.present = name.present || find_whole(m_sample.translation, string) != std::string::npos;
       }
     }
-    for (ExpectedName& name : m_names) {
-      for (const std::string& string : name.strings) {
-        for (auto near = find_near_string(rest, string); near && name.owed > 0; near = find_near_string(rest, string)) {
-          add_fault(name, m_sample.translation.substr(near->first, near->second), near->first, string);
-          rest.replace(near->first, near->second, near->second, ' ');
-        }
+    std::ranges::stable_sort(strings, std::greater{}, [](const auto& each) { return each.first.size(); });
+    std::string rest = m_sample.translation;
+    for (const auto& [string, name] : strings) {
+      for (size_t at = find_whole(rest, string); at != std::string::npos; at = find_whole(rest, string, at)) {
+        rest.replace(at, string.size(), string.size(), ' ');
+        --name->owed;
+        m_review.kept.push_back(name->entry);
+      }
+    }
+    for (const auto& [string, name] : strings) {
+      for (std::string_view near; (name->owed > 0 || (count_characters(string) > 3 && !name->has_lookalike)) &&
+                                  !(near = find_near_string(rest, string)).empty();) {
+        const size_t at = near.data() - rest.data();
+        add_fault(*name, std::string(near), at, std::string(string));
+        rest.replace(at, near.size(), near.size(), ' ');
       }
     }
   }
@@ -99,7 +123,9 @@ class NameReviewer {
     std::vector<Suspect> suspects;
     for (size_t index = 0; index < m_tokens.size(); ++index) {
       for (ExpectedName& name : m_names) {
-        if (auto near = m_owners[index] == nullptr ? nearest_form(m_tokens[index], name) : std::nullopt) {
+        if (is_built_on(m_tokens[index], name)) {
+          name.present = true;
+        } else if (auto near = m_owners[index] == nullptr ? nearest_form(m_tokens[index], name) : std::nullopt) {
           suspects.push_back({index, &name, std::move(*near)});
         }
       }
@@ -115,18 +141,64 @@ class NameReviewer {
         add_fault(*name, std::string(token.text), token.text.data() - m_sample.translation.data(), near.form);
       }
     }
+    blame_strangers(wrong);
     std::ranges::stable_sort(m_review.faults, {}, &NameFault::at);
     return wrong;
   }
 
+  /// A name that is nothing like ours is wrong too, if ours is still owed and the source has no other to explain it.
+  void blame_strangers(std::vector<bool>& wrong) {
+    std::vector<size_t> strangers;
+    for (size_t index = 0; index < m_tokens.size(); ++index) {
+      if (m_owners[index] == nullptr && is_a_name(m_tokens[index], m_lists) &&
+          find_whole(m_sample.source, m_tokens[index].text) == std::string::npos) {
+        strangers.push_back(index);
+      }
+    }
+    const auto name =
+        std::ranges::find_if(m_names, [](const ExpectedName& each) { return each.owed > 0 && each.required; });
+    if (name == m_names.end() || strangers.size() <= count_unlisted_names()) {
+      return;
+    }
+    if (strangers.size() > 1) {  // no telling which
+      add_fault(*name, "", 0, name->target);
+      return;
+    }
+    const Token& token = m_tokens[strangers[0]];
+    m_owners[strangers[0]] = &*name;
+    wrong[strangers[0]] = true;
+    add_fault(*name, std::string(token.text), token.text.data() - m_sample.translation.data(), name->target);
+  }
+
+  /// The source's names that have no known rendering, and that the translation does not just copy.
+  size_t count_unlisted_names() const {
+    if (!m_sample.languages.source.spaces_between_sentences) {
+      return m_tokens.size();
+    }
+    const WordLists& lists = WordLists::of(m_sample.languages.source);
+    return std::ranges::count_if(tokenize(m_sample.source, lists), [&](const Token& word) {
+      const bool is_listed = std::ranges::any_of(m_names, [&](const ExpectedName& name) {
+        return std::ranges::any_of(name.source_words,
+                                   [&](const std::string& own) { return word.text.starts_with(own); });
+      });
+      const bool may_show =
+          !m_lists.has_trait("capital_nouns") || gender_in(lists, "given", word.folded) != Gender::unknown;
+      return !is_listed && may_show && is_a_name(word, lists) &&
+             find_whole(m_sample.translation, word.text) == std::string::npos;
+    });
+  }
+
   /// The less else the word could be, the further off it may be.
   bool is_meant_as(const Token& token, const ExpectedName& name, const NearForm& near) const {
-    const bool looks_like_a_name = token.capital && !token.opens;
+    const bool looks_like_a_name = is_a_name(token, m_lists) || (token.capital && !token.opens && near.distance <= 1);
     if (m_lists.has("common", token.folded) || m_lists.has("titles", token.folded)) {
       return false;
     }
+    if (near.distance == 0) {
+      return true;
+    }
     if (name.owed <= 0) {
-      return !name.has_lookalike && near.distance <= 1 && token.capital && near.length >= (looks_like_a_name ? 4 : 6);
+      return !name.has_lookalike && near.distance <= 1 && token.capital && near.length >= (looks_like_a_name ? 4 : 5);
     }
     if (looks_like_a_name) {
       return near.distance <= (near.length + 1) / 2;
@@ -157,7 +229,7 @@ NameReview review_names(const Sample& sample) {
 std::vector<std::string> check_names(const Sample& sample) {
   std::vector<std::string> complaints;
   for (const NameFault& fault : review_names(sample).faults) {
-    complaints.push_back(fault.wrong.empty() ? fmt::format(R"("{}" should be rendered as "{}", which is not there)",
+    complaints.push_back(fault.wrong.empty() ? fmt::format(R"("{}" should be rendered as "{}", which is missing)",
                                                            fault.source, fault.right)
                                              : fmt::format(R"("{}" should be "{}")", fault.wrong, fault.right));
   }

@@ -4,6 +4,7 @@
 
 #include "checks/each_check.hpp"
 #include "text/unicode.hpp"
+#include "util/edit_distance.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -11,7 +12,7 @@ namespace {
 
 struct Figure {
   int64_t value;
-  bool converts = false;  ///< it comes with a unit or a time of day, which a translator may convert
+  bool converts = false;  ///< the text has a unit, which a translator may convert
 };
 
 bool starts_a_group_of_three(std::u32string_view text) {
@@ -20,10 +21,46 @@ bool starts_a_group_of_three(std::u32string_view text) {
          std::ranges::all_of(text.substr(1, 3), is_digit) && (text.size() == 4 || !is_digit(text[4]));
 }
 
+/// Runs of capitals and digits with both in them, such as "WR417H".
+std::vector<std::string_view> codes_in(std::string_view text) {
+  constexpr std::string_view k_signs = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+  std::vector<std::string_view> codes;
+  for (size_t at = text.find_first_of(k_signs); at != std::string_view::npos;
+       at = text.find_first_of(k_signs, at + codes.back().size())) {
+    codes.push_back(text.substr(at, text.find_first_not_of(k_signs, at) - at));
+  }
+  std::erase_if(codes, [](std::string_view code) {
+    return is_ascii_digit(code[0]) || std::ranges::none_of(code, is_ascii_digit);
+  });
+  return codes;
+}
+
+/// A translator may make up another code altogether, but one that is nearly the same is a slip.
+Complaint compare_codes(const Sample& sample) {
+  for (const std::string_view code : codes_in(sample.source)) {
+    for (const std::string_view written : codes_in(sample.translation)) {
+      if (!contains(sample.translation, code) && edit_distance<char>(code, written) * 2 <= code.size()) {
+        return fmt::format("the source has {}, but the translation has {}", code, written);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// The 417 of "WR417H" is no number.
+std::u32string without_codes(std::u32string text) {
+  for (size_t at = 1; at < text.size(); ++at) {
+    if (digit_value(text[at]) && text[at - 1] >= U'A' && text[at - 1] <= U'Z') {
+      text[at] = U'X';
+    }
+  }
+  return text;
+}
+
 /// Whole numbers in any digits: "1,000" and "1 000" are one, while "10:26" and "3.5" are two.
 std::vector<Figure> figures_in(std::string_view text, const WordLists& lists) {
   constexpr int64_t k_modulus = 1'000'000'000'000'000;
-  const std::u32string characters = to_utf32(text);
+  const std::u32string characters = without_codes(to_utf32(text));
   const std::string folded = fold_case(text);
   const std::vector<std::string_view> words = split_words(folded);
   const bool has_unit = std::ranges::any_of(words, [&](std::string_view word) {
@@ -40,7 +77,11 @@ std::vector<Figure> figures_in(std::string_view text, const WordLists& lists) {
       }
       figures.back().value = ((figures.back().value * 10) + *digit) % k_modulus;
     } else {
-      goes_on = digits > 0 && digits <= 3 && starts_a_group_of_three(std::u32string_view(characters).substr(at));
+      // The 5.648 of the date 11.5.648 is two.
+      const bool may_go_on = goes_on || at < digits + 2 || characters[at - digits - 1] != characters[at] ||
+                             !digit_value(characters[at - digits - 2]);
+      goes_on =
+          may_go_on && digits > 0 && digits <= 3 && starts_a_group_of_three(std::u32string_view(characters).substr(at));
       digits = 0;
     }
   }
@@ -70,12 +111,13 @@ bool spells_out(std::string_view text, int64_t number, const WordLists& lists) {
 }
 
 /// The figures of one side that the other has in no way.
-std::vector<int64_t> unmatched(const std::vector<Figure>& figures, const std::vector<Figure>& others,
+std::vector<int64_t> unmatched(const std::vector<Figure>& figures, std::vector<Figure> others,
                                std::string_view other_text, const WordLists& other_lists) {
   std::vector<int64_t> values;
   for (const Figure& figure : figures) {
-    const bool matched = std::ranges::any_of(others, [&](const Figure& other) { return other.value == figure.value; });
-    if (!matched && !spells_out(other_text, figure.value, other_lists)) {
+    if (const auto same = std::ranges::find(others, figure.value, &Figure::value); same != others.end()) {
+      others.erase(same);
+    } else if (!spells_out(other_text, figure.value, other_lists)) {
       values.push_back(figure.value);
     }
   }
@@ -84,8 +126,8 @@ std::vector<int64_t> unmatched(const std::vector<Figure>& figures, const std::ve
 
 }  // namespace
 
-/// A number may be spelled out on either side, and units may be converted. Small numbers come from nowhere in good
-/// translations too, for "both", "twice" or "May".
+/// A number may be spelled out on either side, and a measure converted or put into other words. Small numbers come from
+/// nowhere in good translations too, for "both", "twice" or "May".
 Complaint check_numbers(const Sample& sample) {
   constexpr int64_t k_largest_implied = 12;
   const WordLists& from = WordLists::of(sample.languages.source);
@@ -99,7 +141,7 @@ Complaint check_numbers(const Sample& sample) {
   const bool afternoon =
       std::ranges::any_of(split_words(undotted), [&](std::string_view word) { return from.has("afternoon", word); });
   std::erase_if(lost, [&](int64_t hour) { return afternoon && std::erase(added, hour + 12) > 0; });
-  if (!given.empty() && !written.empty() && given[0].converts && written[0].converts) {
+  if (!given.empty() && given[0].converts && (written.empty() || written[0].converts)) {
     return std::nullopt;
   }
   if (!lost.empty() && !added.empty()) {
@@ -111,7 +153,7 @@ Complaint check_numbers(const Sample& sample) {
   if (!added.empty() && added[0] > k_largest_implied && !from.rows("numbers").empty()) {
     return fmt::format("the number {} is not in the source", added[0]);
   }
-  return std::nullopt;
+  return compare_codes(sample);
 }
 
 }  // namespace tomeglot

@@ -22,14 +22,16 @@ ptrdiff_t unpaired_quotes(std::u32string_view text) {
   return unpaired;
 }
 
-/// British books quote with these. A closing one cannot be told from an apostrophe, unless no letter comes before it.
+/// British books quote with these. After a letter, one is an apostrophe unless a quotation is open.
 bool may_leave_single_quote_open(std::u32string_view text) {
   ptrdiff_t open = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const bool after_letter = at > 0 && is_letter(text[at - 1]);
     const bool before_letter = at + 1 < text.size() && is_letter(text[at + 1]);
-    if (!after_letter && (text[at] == U'‘' || text[at] == U'’' || text[at] == U'\'')) {
-      open += text[at] == U'‘' || (text[at] == U'\'' && before_letter) ? 1 : (before_letter ? 0 : -1);
+    if (text[at] == U'‘' || (text[at] == U'\'' && !after_letter && before_letter)) {
+      ++open;
+    } else if ((text[at] == U'’' || text[at] == U'\'') && !before_letter && (open > 0 || !after_letter)) {
+      --open;
     }
   }
   return open != 0;

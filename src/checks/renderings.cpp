@@ -1,5 +1,7 @@
 #include "checks/renderings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "text/unicode.hpp"
@@ -17,10 +19,15 @@ std::vector<std::string> telling_words(std::string_view name, const WordLists& l
       std::erase_if(tokens, is_idle);
     }
   };
-  narrow([&](const Token& token) { return lists.has("titles", token.folded) || lists.has("articles", token.folded); });
+  while (tokens.size() > 1 && (lists.has("titles", tokens[0].folded) || lists.has("articles", tokens[0].folded))) {
+    tokens.erase(tokens.begin());
+  }
   narrow([](const Token& token) { return !token.capital; });
   narrow([&](const Token& token) { return !token.capital && lists.has("common", token.folded); });
-  narrow([](const Token& token) { return count_characters(token.text) == 1; });
+  narrow([&](const Token& token) {
+    const size_t end = token.text.data() + token.text.size() - name.data();
+    return count_characters(token.text) == 1 || (end + 1 < name.size() && name[end] == '.');
+  });
   std::vector<std::string> words;
   words.reserve(tokens.size());
   for (const Token& token : tokens) {
@@ -31,6 +38,20 @@ std::vector<std::string> telling_words(std::string_view name, const WordLists& l
 
 bool has_unspaced(std::string_view text) {
   return std::ranges::any_of(to_utf32(text), is_unspaced);
+}
+
+size_t count_titles(std::string_view text, Gender gender, const Language& language) {
+  const WordLists& lists = WordLists::of(language);
+  const std::string list = fmt::format("titles.{}", k_genders[gender]);
+  size_t count =
+      std::ranges::count_if(tokenize(text, lists), [&](const Token& word) { return lists.has(list, word.folded); });
+  for (const std::string& title : lists.words(list)) {
+    for (size_t at = text.find(title); has_unspaced(title) && at != std::string_view::npos;
+         at = text.find(title, at + 1)) {
+      ++count;
+    }
+  }
+  return count;
 }
 
 /// Works out what the mentions of one entry call for.
@@ -135,7 +156,7 @@ bool is_lookalike(const Token& word, const ExpectedName& name) {
   return word.capital && std::ranges::any_of(name.source_words, [&](const std::string& own) {
            const std::u32string letters = to_utf32(fold_case(own));
            const size_t distance = edit_distance<char32_t>(to_utf32(word.folded), letters);
-           return distance > 0 && distance <= (letters.size() + 1) / 3;
+           return distance > 0 && distance <= (letters.size() + 2) / 3;
          });
 }
 
@@ -160,6 +181,11 @@ std::vector<ExpectedName> expected_names(const Sample& sample) {
   return names;
 }
 
+bool is_called_by_title(const ExpectedName& name, const Sample& sample) {
+  const size_t in_source = count_titles(sample.source, name.entry->gender, sample.languages.source);
+  return in_source > 0 && count_titles(sample.translation, name.entry->gender, sample.languages.target) > in_source;
+}
+
 FormMatcher::FormMatcher(const Language& target)
     : m_lists(WordLists::of(target)), m_inflector(target), m_stemmer(target) {}
 
@@ -171,7 +197,7 @@ bool FormMatcher::renders(const Token& token, const ExpectedName& name) const {
     const std::string& headword = word.forms[0];
     const bool is_name = starts_with_capital(word.text);
     if (has_table ? std::ranges::count(word.forms, token.folded) > 0 : m_inflector.is_form_of(token.folded, headword)) {
-      return token.capital || !is_name || !is_person;
+      return token.capital || !is_name || !is_person || m_lists.has("titles", headword);
     }
     if (!is_name && m_stemmer.stem(token.folded) == m_stemmer.stem(headword)) {
       return true;
@@ -199,29 +225,37 @@ std::optional<NearForm> nearest_form(const Token& token, const ExpectedName& nam
       }
     }
   }
-  if (nearest && std::ranges::count(name.source_words, token.text) > 0) {
+  const auto is_left = [&](const std::string& word) {
+    return token.text == word || (token.text.starts_with(word) && !is_ascii_letter(token.text[word.size()]));
+  };
+  if (!nearest && !name.strings.empty()) {
+    nearest = NearForm{name.target, letters.size(), 0};
+  }
+  if (nearest && std::ranges::any_of(name.source_words, is_left)) {
     const bool is_all_of_it = nearest->distance >= nearest->length && !contains(name.target, " ");
     return NearForm{is_all_of_it ? name.target : nearest->form, 0, nearest->length};
   }
-  return nearest;
+  return name.words.empty() ? std::nullopt : nearest;
 }
 
-std::optional<std::pair<size_t, size_t>> find_near_string(std::string_view text, std::string_view string) {
+std::string_view find_near_string(std::string_view text, std::string_view string) {
   const std::u32string wanted = to_utf32(string);
-  for (size_t start = 0; start < text.size() && wanted.size() > 2; next_character(text, start)) {
-    size_t end = start;
-    size_t alike = 0;
-    size_t letters = 0;
-    for (size_t index = 0; index < wanted.size() && end < text.size(); ++index) {
-      const char32_t character = next_character(text, end);
-      alike += character == wanted[index] ? 1 : 0;
-      letters += character == wanted[index] || is_letter(character) ? 1 : 0;
-    }
-    if (letters == wanted.size() && alike < letters && alike * 3 >= letters * 2) {
-      return std::pair(start, end - start);
+  const std::u32string characters = to_utf32(text);
+  const std::vector<size_t> starts = character_starts(text);
+  for (const size_t length : {wanted.size(), wanted.size() + 1, wanted.size() - 1}) {
+    // Half of a name of two characters is any word, unless a change of script marks its ends.
+    const bool tells = wanted.size() > 2 || length > 2 || (wanted.size() == 2 && is_katakana(wanted[0]));
+    for (size_t first = 0; tells && first + length <= characters.size(); ++first) {
+      const std::u32string_view window = std::u32string_view(characters).substr(first, length);
+      const std::string_view found = text.substr(starts[first], starts[first + length] - starts[first]);
+      if (std::ranges::all_of(window, is_letter) &&
+          edit_distance<char32_t>(window, wanted) <= std::max<size_t>(1, (wanted.size() + 1) / 4) && window != wanted &&
+          is_katakana(window[0]) == is_katakana(wanted[0]) && find_whole(text, found, starts[first]) == starts[first]) {
+        return found;
+      }
     }
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace tomeglot

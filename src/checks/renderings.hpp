@@ -28,6 +28,9 @@ struct ExpectedName {
 
 std::vector<ExpectedName> expected_names(const Sample& sample);
 
+/// Where the source has both "Eirwen" and "the queen", a translation may say "the queen" twice.
+bool is_called_by_title(const ExpectedName& name, const Sample& sample);
+
 class FormMatcher {
  public:
   explicit FormMatcher(const Language& target);
@@ -49,7 +52,7 @@ struct NearForm {
 /// A word that is left as the source has it is at distance 0.
 std::optional<NearForm> nearest_form(const Token& token, const ExpectedName& name);
 
-/// The offset and size of a stretch of `text` that has most of the characters of `string` in their places.
-std::optional<std::pair<size_t, size_t>> find_near_string(std::string_view text, std::string_view string);
+/// A stretch of `text` that is a character or two off `string`. Empty if there is none.
+std::string_view find_near_string(std::string_view text, std::string_view string);
 
 }  // namespace tomeglot

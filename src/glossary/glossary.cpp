@@ -18,7 +18,6 @@ std::string first_letters(std::string_view folded) {
   return std::string(folded.substr(0, end));
 }
 
-/// アル is not in アルコール, nor R2 in R25.
 bool cuts_a_word(std::string_view text, size_t at) {
   if (at == 0 || at == text.size()) {
     return false;
@@ -35,6 +34,14 @@ bool cuts_a_word(std::string_view text, size_t at) {
 }
 
 }  // namespace
+
+size_t find_whole(std::string_view text, std::string_view string, size_t from) {
+  size_t at = string.empty() ? std::string_view::npos : text.find(string, from);
+  while (at != std::string_view::npos && (cuts_a_word(text, at) || cuts_a_word(text, at + string.size()))) {
+    at = text.find(string, at + 1);
+  }
+  return at;
+}
 
 Glossary::Glossary(std::vector<GlossaryEntry> entries, const Language& source_language)
     : m_stemmer(source_language),
@@ -130,11 +137,8 @@ void Glossary::match_words(std::string_view text, std::vector<Match>& matches) c
 void Glossary::match_strings(std::string_view text, std::vector<Match>& matches) const {
   for (const size_t index : m_strings) {
     const std::string& string = m_spellings[index].text.source;
-    for (size_t at = text.find(string); !string.empty() && at != std::string_view::npos;
-         at = text.find(string, at + 1)) {
-      if (!cuts_a_word(text, at) && !cuts_a_word(text, at + string.size())) {
-        matches.push_back({at, string.size(), index});
-      }
+    for (size_t at = find_whole(text, string); at != std::string_view::npos; at = find_whole(text, string, at + 1)) {
+      matches.push_back({at, string.size(), index});
     }
   }
 }

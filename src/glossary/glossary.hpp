@@ -18,6 +18,9 @@ struct Mention {
   bool certain = true;  ///< unlike a "Will" that opens a sentence
 };
 
+/// Like `find`, but アル is not in アルコール, nor R2 in R25.
+size_t find_whole(std::string_view text, std::string_view string, size_t from = 0);
+
 /// Finds the entries that occur in a text. Terms match by whole words, in their inflected forms too. A capital in a
 /// term must be there in the text, so `Rose` is not found in "she rose".
 class Glossary {

@@ -8,19 +8,11 @@
 namespace tomeglot {
 namespace {
 
-std::string_view without_last_character(std::string_view word) {
-  size_t last = 0;
-  for (size_t at = 0; at < word.size(); next_character(word, at)) {
-    last = at;
-  }
-  return word.substr(0, last);
-}
-
 /// For the languages without a table, where the last letter may change too: Liisa, Liisalle.
 bool has_short_ending(std::string_view word, std::string_view headword) {
   constexpr size_t k_longest_ending = 4;
   const size_t length = count_characters(headword);
-  return word.starts_with(length > 3 ? without_last_character(headword) : headword) &&
+  return word.starts_with(headword.substr(0, character_starts(headword)[length > 3 ? length - 1 : length])) &&
          count_characters(word) >= length && count_characters(word) <= length + k_longest_ending;
 }
 

@@ -111,7 +111,10 @@ GlossaryEntry entry_of_group(const NameGroup& group, const Book& book, const Wor
     // A rare form is found anyway, through the alias that it holds.
     const bool is_covered = std::ranges::any_of(
         group, [&](const NameForm* other) { return other != form && contains(form->text, other->text); });
-    if (entry.aliases.size() < k_most_aliases && (!is_covered || (form->count() > 1 && is_character(entry)))) {
+    const bool is_new =
+        form->text != entry.source && std::ranges::count(entry.aliases, form->text, &Alias::source) == 0;
+    if (is_new && entry.aliases.size() < k_most_aliases &&
+        (!is_covered || (form->count() > 1 && is_character(entry)))) {
       entry.aliases.push_back({form->text});
     }
   }

@@ -56,6 +56,12 @@ std::vector<std::vector<PlainParagraph>> readings_of(const fs::path& file) {
     for (const std::string_view line : split_lines(without_bom(text))) {
       readings.back().push_back({.text = std::string(line), .skipped = is_blank(line)});
     }
+    // A blank line is an empty translation, unless it merely parts the paragraphs.
+    std::vector<PlainParagraph>& lines = readings.back();
+    if (std::ranges::adjacent_find(lines, [](const auto& a, const auto& b) { return !a.skipped && !b.skipped; }) ==
+        lines.end()) {
+      std::erase_if(lines, [](const PlainParagraph& line) { return line.skipped; });
+    }
   }
   if (is_book || extension_of(file) == ".txt") {
     const Source source = read_source(file, "");

@@ -77,6 +77,14 @@ size_t count_characters(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); });
 }
 
+std::vector<size_t> character_starts(std::string_view text) {
+  std::vector<size_t> starts{0};
+  for (size_t at = 0; at < text.size(); starts.push_back(at)) {
+    next_character(text, at);
+  }
+  return starts;
+}
+
 std::optional<size_t> find_invalid_utf8(std::string_view text) {
   for (size_t at = 0; at < text.size();) {
     const size_t start = at;

@@ -14,6 +14,9 @@ char32_t next_character(std::string_view text, size_t& at);
 std::u32string to_utf32(std::string_view text);
 size_t count_characters(std::string_view text);
 
+/// The offset of each character, and of the end.
+std::vector<size_t> character_starts(std::string_view text);
+
 /// The offset of the first byte that is not UTF-8.
 std::optional<size_t> find_invalid_utf8(std::string_view text);
 

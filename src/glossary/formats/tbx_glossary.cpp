@@ -11,10 +11,10 @@
 namespace tomeglot {
 namespace {
 
-using Nodes = std::vector<const XmlNode*>;
+using TbxNodes = std::vector<const XmlNode*>;
 
-Nodes elements_named(const XmlNode& parent, std::initializer_list<std::string_view> names) {
-  Nodes found;
+TbxNodes elements_named(const XmlNode& parent, std::initializer_list<std::string_view> names) {
+  TbxNodes found;
   for (const std::string_view name : names) {
     std::ranges::copy(parent.find_all(name), std::back_inserter(found));
   }
@@ -39,13 +39,13 @@ std::string main_subtag(std::string_view tag) {
   return plain_tag(tag.substr(0, tag.find_first_of("-_")));
 }
 
-Nodes language_sections(const XmlNode& parent) {
+TbxNodes language_sections(const XmlNode& parent) {
   return elements_named(parent, {"langSec", "langSet"});
 }
 
 /// The concept's terms in a language, the preferred ones first. Those that are not to be used come only `as_source`.
-Nodes terms_in(const XmlNode& concept_entry, const std::string& language, bool as_source) {
-  const Nodes sections = language_sections(concept_entry);
+TbxNodes terms_in(const XmlNode& concept_entry, const std::string& language, bool as_source) {
+  const TbxNodes sections = language_sections(concept_entry);
   auto section = std::ranges::find(sections, plain_tag(language),
                                    [](const XmlNode* each) { return plain_tag(each->attribute("xml:lang")); });
   if (section == sections.end()) {
@@ -62,7 +62,7 @@ Nodes terms_in(const XmlNode& concept_entry, const std::string& language, bool a
     }
     return contains(status, "preferred") ? 0 : 1;
   };
-  Nodes terms = elements_named(**section, {"termSec", "tig", "ntig"});
+  TbxNodes terms = elements_named(**section, {"termSec", "tig", "ntig"});
   std::erase_if(
       terms, [&](const XmlNode* term) { return datum_of(*term, "term").empty() || (!as_source && rank(term) == 2); });
   std::ranges::stable_sort(terms, {}, rank);
@@ -96,7 +96,7 @@ GlossaryLanguages pick_languages(const XmlNode& root, std::string_view file, Glo
   return wanted;
 }
 
-GlossaryEntry entry_of_concept(const XmlNode& concept_entry, const Nodes& sources, const Nodes& targets) {
+GlossaryEntry entry_of_concept(const XmlNode& concept_entry, const TbxNodes& sources, const TbxNodes& targets) {
   const std::string subject = datum_of(concept_entry, "subjectField");
   GlossaryEntry entry{.source = datum_of(*sources[0], "term"), .category = parse_category(subject).value_or(subject)};
   for (const XmlNode* term : std::span(sources).subspan(1)) {
@@ -142,7 +142,7 @@ GlossaryFile parse_tbx_glossary(std::string bytes, std::string_view file, const 
   const auto [from, to] = pick_languages(root, file, languages);
   GlossaryFile glossary;
   for (const XmlNode* concept_entry : elements_named(root, {"conceptEntry", "termEntry"})) {
-    if (const Nodes sources = terms_in(*concept_entry, from, true); sources.empty()) {
+    if (const TbxNodes sources = terms_in(*concept_entry, from, true); sources.empty()) {
       glossary.left_out.push_back(
           fmt::format("{}:{}: this concept has no term in '{}'", file, concept_entry->line, from));
     } else {

@@ -178,7 +178,8 @@ class FormCollector {
     Found& found = m_found.try_emplace(key, Found{std::move(form)}).first->second;
     const Token& head = tokens[span.core];
     const bool is_plain = m_vocabulary.lemma_of(head.folded) == head.folded && !is_shouted(tokens[span.last]);
-    std::string spelling(text_between(tokens[span.first], tokens[span.last]));
+    const bool needs_title = tokens[span.first].capital || span.core == span.last;  // unlike "her brother Tom Voss"
+    std::string spelling(text_between(tokens[needs_title ? span.first : span.core], tokens[span.last]));
     std::erase_if(spelling, [](char c) { return c == '_' || c == '*'; });
     found.spellings[tidy_line(replace_all(spelling, "\u00A0", " "))] += is_plain ? k_favour : 1;
     return found.form;

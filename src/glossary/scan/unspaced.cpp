@@ -35,14 +35,6 @@ std::string_view listed_at(std::string_view text, const WordLists::Row& list, bo
   return longest;
 }
 
-std::vector<size_t> character_starts(std::string_view text) {
-  std::vector<size_t> starts{0};
-  for (size_t at = 0; at < text.size(); starts.push_back(at)) {
-    next_character(text, at);
-  }
-  return starts;
-}
-
 bool is_unknown_word(std::string_view text) {
   return count_dictionary_words(text) == count_characters(text);
 }

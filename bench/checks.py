@@ -1,0 +1,278 @@
+"""Run the checks on human translations, then plant one fault at a time in them and count how many are caught.
+
+    python3 bench/checks.py PARALLEL [--seed N] [--verbose]
+
+PARALLEL holds en-LANG.jsonl from WMT24++, each with two human translations. A scripted server hands them to the real
+program as drafts. A paragraph is flagged if it gets any finding or is refused. A fault is caught if it brings a
+finding of the kind that it calls for, which the good paragraph does not have.
+
+The glossary, parallel_names.csv, has each name as the translators mostly wrote it. If sacrebleu is installed, chrF
+is compared with its figure too.
+"""
+
+import argparse
+import csv
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "tests"))
+
+from support.program import BINARY  # noqa: E402
+from support.scripted_server import ScriptedServer  # noqa: E402
+
+LANGUAGES = ("ru", "de", "es", "zh", "ja")
+COLUMNS = ("reference", "post_edit")
+NARRATORS = {"detestable": "female", "forever_snow": "unknown"}
+LETTERS = {"ru": "аеиоуклмнрст", "de": "aeiouklmnrst", "es": "aeiouklmnrst", "zh": "玛拉德斯特", "ja": "マラドスト"}
+STRANGERS = {"ru": "Джордж", "de": "Georg", "es": "Jorge", "zh": "乔治", "ja": "ジョージ"}
+LOOKALIKES = dict(zip("aeopcаеорс", "аеорсaeopc", strict=True))
+# The expected length follows the book's own, so faults of length are planted in only this share of it.
+FEW = 0.25
+
+Findings = set[tuple[str, str]]
+
+
+@dataclass
+class Paragraph:
+    source: str
+    text: str
+    language: str
+    narrator: str
+    names: dict[str, dict[str, str]]  # the glossary's rows, by source
+
+    def sentences(self) -> list[str]:
+        return re.findall(r".+?(?:[.!?]\s|[。！？][”」]?|$)", self.text)
+
+    def replace(self, found: re.Match[str], new: str) -> str:
+        return self.text[: found.start()] + new + self.text[found.end() :]
+
+    def mentions(self) -> list[tuple[str, re.Match[str]]]:
+        """The names that stand in both, where the translation has them."""
+        whole = {"zh": "{}", "ja": "(?<![ァ-ー]){}(?![ァ-ー])", "ru": r"\b{}"}.get(self.language, r"\b{}\b")
+        return [
+            (source, found)
+            for source, row in self.names.items()
+            if re.search(rf"\b{source}\b", self.source)
+            for found in re.finditer(whole.format(row["target"]), self.text)
+        ]
+
+
+def misspell_name(paragraph: Paragraph, dice: random.Random) -> str | None:
+    if not paragraph.mentions():
+        return None
+    _, found = dice.choice(paragraph.mentions())
+    name, letter = found[0], dice.choice(LETTERS[paragraph.language])
+    at = dice.randrange(1, len(name))
+    slip = dice.choice(["", letter, letter + name[at]])
+    return paragraph.replace(found, name[:at] + slip + name[at + 1 :])
+
+
+def swap_name(paragraph: Paragraph, dice: random.Random) -> str | None:
+    if not paragraph.mentions():
+        return None
+    return paragraph.replace(dice.choice(paragraph.mentions())[1], STRANGERS[paragraph.language])
+
+
+def leave_name(paragraph: Paragraph, dice: random.Random) -> str | None:
+    if not paragraph.mentions():
+        return None
+    source, found = dice.choice(paragraph.mentions())
+    return paragraph.replace(found, source)
+
+
+def flip_gender(paragraph: Paragraph, dice: random.Random) -> str | None:
+    """Of a Russian past tense right after a subject whose gender is known."""
+    subjects = ["[Оо]на?", *(row["target"] for row in paragraph.names.values() if row["gender"])]
+    narration = re.sub("«.*?»", lambda speech: " " * len(speech[0]), paragraph.text)
+    verb = r"(?:не )?\w+[аяеиыу](л|ла|лся|лась)\b"
+    found = list(re.finditer(rf"\b(?:{'|'.join(subjects)}) {verb}", paragraph.text))
+    found += re.finditer(rf"\b[Яя] {verb}", narration) if paragraph.narrator != "unknown" else []
+    if not found:
+        return None
+    start, end = dice.choice(found).span(1)
+    flipped = {"л": "ла", "ла": "л", "лся": "лась", "лась": "лся"}[paragraph.text[start:end]]
+    return paragraph.text[:start] + flipped + paragraph.text[end:]
+
+
+def spoil_number(paragraph: Paragraph, dice: random.Random) -> str | None:
+    numbers = [found for found in re.finditer(r"\d+", paragraph.text) if str(int(found[0])) in paragraph.source]
+    if not numbers:
+        return None
+    found = dice.choice(numbers)
+    return paragraph.replace(found, dice.choice(["", str(int(found[0]) + dice.randrange(1, 40))]))
+
+
+def leave_source(paragraph: Paragraph, dice: random.Random) -> str | None:
+    clauses = re.findall(r"\w+(?: \w+){4,}", paragraph.source)
+    if not clauses:
+        return None
+    sentences = paragraph.sentences()
+    sentences.insert(dice.randrange(len(sentences)), dice.choice(clauses) + ". ")
+    return "".join(sentences)
+
+
+def mix_alphabets(paragraph: Paragraph, dice: random.Random) -> str | None:
+    letters = list(re.finditer(rf"(?<=[^\W\d]{{2}})[{''.join(LOOKALIKES)}]", paragraph.text))
+    if not letters or paragraph.language in ("zh", "ja"):
+        return None
+    found = dice.choice(letters)
+    return paragraph.replace(found, LOOKALIKES[found[0]])
+
+
+def drop_quote(paragraph: Paragraph, dice: random.Random) -> str | None:
+    marks = list(re.finditer('["«»„“”「」]', paragraph.text))
+    return paragraph.replace(dice.choice(marks), "") if marks else None
+
+
+def repeat_sentence(paragraph: Paragraph, dice: random.Random) -> str | None:
+    sentences = paragraph.sentences()
+    at = dice.randrange(len(sentences))
+    sentences[at] = (sentences[at].strip() + " ") * dice.choice([2, 3, 6])
+    return "".join(sentences)
+
+
+def cut_short(paragraph: Paragraph, dice: random.Random) -> str | None:
+    if len(paragraph.source) < 40 or dice.random() > FEW:
+        return None
+    return paragraph.text[: int(len(paragraph.text) * dice.uniform(0.15, 0.4))]
+
+
+def drop_sentence(paragraph: Paragraph, dice: random.Random) -> str | None:
+    sentences = paragraph.sentences()
+    if len(sentences) < 2 or dice.random() > FEW:
+        return None
+    del sentences[dice.randrange(len(sentences))]
+    return "".join(sentences)
+
+
+Plant = Callable[[Paragraph, random.Random], str | None]
+FAULTS: dict[str, tuple[Plant, str]] = {
+    "A name misspelled": (misspell_name, "name"),
+    "Another name in its place": (swap_name, "name"),
+    "A name left as in the source": (leave_name, "name"),
+    "A verb in the wrong gender": (flip_gender, "gender"),
+    "A number changed or dropped": (spoil_number, "numbers"),
+    "A clause of the source left in": (leave_source, "leftover language refused"),
+    "A letter from another alphabet": (mix_alphabets, "mixed-alphabets"),
+    "A quotation mark dropped": (drop_quote, "quotes"),
+    "A sentence said 2 to 6 times": (repeat_sentence, "doubled length refused"),
+    "Cut to 15-40% of its length": (cut_short, "length refused"),
+}
+# No check looks for this, which takes a reader. It is counted apart, to show the limit.
+OUT_OF_REACH: dict[str, tuple[Plant, str]] = {"One sentence dropped": (drop_sentence, "length name numbers quotes")}
+
+
+def read_paragraphs(folder: Path, language: str, column: str) -> list[Paragraph]:
+    rows = [json.loads(line) for line in (folder / f"en-{language}.jsonl").read_text(encoding="utf-8").splitlines()]
+    whole = " ".join(row[column] for row in rows)
+    with (ROOT / "bench/parallel_names.csv").open(encoding="utf-8") as table:
+        names = {
+            row["source"]: row | {"target": max(row[language].split("/"), key=whole.count)}
+            for row in csv.DictReader(table)
+        }
+    return [
+        Paragraph(" ".join(row["source"].split()), " ".join(row[column].split()), language, narrator, names)
+        for row in rows
+        for story, narrator in NARRATORS.items()
+        if story in row["document_id"]
+    ]
+
+
+def check_story(paragraphs: list[Paragraph], texts: list[str]) -> list[Findings]:
+    first = paragraphs[0]
+    drafts = {paragraph.source: text for paragraph, text in zip(paragraphs, texts, strict=True)}
+    with tempfile.TemporaryDirectory() as name, ScriptedServer() as server:
+        folder = Path(name)
+        server.on("draft", then=lambda request: request.prose(drafts[source] for source in request.paragraphs))
+        server.on("summary", then={"summary": "-", "people": [], "narrator": first.narrator})
+        (folder / "book.txt").write_text("\n\n".join(drafts) + "\n", encoding="utf-8")
+        (folder / "names.json").write_text(json.dumps(list(first.names.values())), encoding="utf-8")
+        command = ["translate", "book.txt", "--from", "en", "--to", first.language, "--translator", server.url]
+        command += ["--mode", "draft", "--skip", "glossary", "--glossary", "names.json", "--json"]
+        command += ["--set", "length_tolerance=100"]  # the rule for whole blocks would be a second chance
+        report = json.loads(subprocess.run([BINARY, *command], cwd=folder, capture_output=True, check=False).stdout)
+    found: list[Findings] = [set() for _ in paragraphs]
+    for remark in report["findings"] + [remark | {"kind": "refused"} for remark in report["untranslated"]]:
+        found[int(remark["place"].removeprefix("line ")) // 2].add((remark["kind"], remark["message"]))
+    return found
+
+
+def check(paragraphs: list[Paragraph], texts: list[str]) -> list[Findings]:
+    found = []
+    for narrator in NARRATORS.values():
+        story = [index for index, paragraph in enumerate(paragraphs) if paragraph.narrator == narrator]
+        found += check_story([paragraphs[index] for index in story], [texts[index] for index in story])
+    return found
+
+
+def compare_chrf(folder: Path) -> None:
+    try:
+        import sacrebleu  # type: ignore[import-not-found,unused-ignore]
+    except ImportError:
+        return
+    print(f"\nchrF of the first translation against the second; ours, and sacreBLEU {sacrebleu.__version__}'s")
+    for language in LANGUAGES:
+        first, second = ([each.text for each in read_paragraphs(folder, language, column)] for column in COLUMNS)
+        with tempfile.TemporaryDirectory() as name:
+            for file, lines in (("first.txt", first), ("second.txt", second)):
+                (Path(name) / file).write_text("\n".join(lines) + "\n", encoding="utf-8")
+            command = ["eval", "first.txt", "--reference", "second.txt", "--json"]
+            ours = json.loads(subprocess.check_output([BINARY, *command], cwd=name))["chrf"]
+        print(f"{language}  {ours:.10f}  {sacrebleu.corpus_chrf(first, [second]).score:.10f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parallel", type=Path)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--verbose", action="store_true", help="show the faults that are missed")
+    arguments = parser.parse_args()
+    dice = random.Random(arguments.seed)
+    planted: Counter[str] = Counter()
+    caught: Counter[str] = Counter()
+
+    for language in LANGUAGES:
+        for column in COLUMNS:
+            paragraphs = read_paragraphs(arguments.parallel, language, column)
+            clean = check(paragraphs, [paragraph.text for paragraph in paragraphs])
+            planted["good"] += len(clean)
+            caught["good"] += sum(map(bool, clean))
+            print(f"{language} {column}: {sum(map(bool, clean))} of {len(clean)} flagged")
+            print("".join(f"    {kind}: {message}\n" for found in clean for kind, message in sorted(found)), end="")
+            for fault, (plant, kinds) in (FAULTS | OUT_OF_REACH).items() if column == COLUMNS[0] else ():
+                texts = [plant(paragraph, dice) or paragraph.text for paragraph in paragraphs]
+                for paragraph, text, before, after in zip(
+                    paragraphs, texts, clean, check(paragraphs, texts), strict=True
+                ):
+                    if text != paragraph.text:
+                        noticed = any(kind in kinds.split() for kind, _ in after - before)
+                        planted[fault] += 1
+                        caught[fault] += noticed
+                        if arguments.verbose and not noticed and fault in FAULTS:
+                            print(f"    MISSED {fault}: {text}")
+
+    def row(name: str, keys: list[str]) -> None:
+        part, whole = sum(caught[key] for key in keys), sum(planted[key] for key in keys)
+        print(f"{name:<34} {part:>5} of {whole:<5} {100 * part / whole:5.1f}%")
+
+    print()
+    row("Good paragraphs flagged", ["good"])
+    for fault in FAULTS:
+        row(fault, [fault])
+    row("All faults caught", list(FAULTS))
+    for fault in OUT_OF_REACH:
+        row(f"Apart: {fault.lower()}", [fault])
+    compare_chrf(arguments.parallel)
+
+
+if __name__ == "__main__":
+    main()
