@@ -151,7 +151,15 @@ def main() -> None:
             translator.script = proofreader.script = model
             translator.requests.clear()
             project = folder / f"volume-{number}"
-            command = [ROOT / "build/tomeglot", "translate", book, "--to", "ru", "--series", folder / "series"]
+            command: list[str | Path] = [
+                ROOT / "build/tomeglot",
+                "translate",
+                book,
+                "--to",
+                "ru",
+                "--series",
+                folder / "series",
+            ]
             command += ["--project", project, "-o", project.with_suffix(book.suffix), "--json"]
             command += ["--translator", translator.url, "--proofreader", proofreader.url]
             run = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -66,6 +66,18 @@ def test_a_new_gender_changes_the_agreement_alone(tomeglot, translator, finished
     assert tomeglot.findings() == []
 
 
+def test_a_narrator_s_new_gender_reaches_a_paragraph_that_says_only_i(tomeglot, translator, proofreader):
+    tomeglot.write([*scenes_of("Morrin"), "I was tired.", "It was dark."])
+    proofreader.on("summary", {"summary": "-", "narrator_name": "Morrin"})
+    translator.on("draft", drafts({"I was tired.": "Я устал."}))
+    tomeglot.translate()
+    tomeglot.edit_glossary("Morrin", gender="female")
+    translator.on("correct", lambda request: request.prose(t.replace("устал", "устала") for t in request.paragraphs))
+    tomeglot.translate()
+    assert tomeglot.result()[4] == "Я устала."
+    assert len(translator.of("correct")[0].paragraphs) == 5
+
+
 def test_a_new_entry_redoes_the_paragraphs_that_render_it_otherwise(tomeglot, translator, finished):
     tomeglot.edit_glossary("Greyhaven", target="Грейхейвен")
     tomeglot.edit_glossary("rain", target="дождь")

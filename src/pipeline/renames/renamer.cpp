@@ -42,6 +42,7 @@ Renamer::Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glos
     const auto known = by_source.find(entry.source);
     if (GlossaryEntry before = known == by_source.end() ? GlossaryEntry{} : *known->second;
         is_a_persons_change(before, entry)) {
+      m_has_new_gender = m_has_new_gender || before.gender != entry.gender;
       m_before.emplace(&entry, std::move(before));
     }
   }
@@ -59,7 +60,13 @@ std::string Renamer::apply(Segment& segment, const Checker& checker) const {
       apply(segment, *entry, checker, reasons);
     }
   }
+  const auto count_wrong_genders = [&] { return std::ranges::count(segment.findings, "gender", &Finding::kind); };
+  const auto wrong_before = count_wrong_genders();
   checker.check(segment);
+  // That finds the "I" of a narrator, and a new entry for whom the translation took the other gender.
+  if (m_has_new_gender && count_wrong_genders() > wrong_before) {
+    ask_to_amend(segment, k_regendered, "a gender has changed in the glossary");
+  }
   return join(reasons, "; ");
 }
 
@@ -83,12 +90,7 @@ void Renamer::apply(Segment& segment, const GlossaryEntry& entry, const Checker&
   if (!respelled.is_certain || std::ranges::count(faults, &entry, &NameFault::entry) > 0) {
     ask_to_amend(segment, k_renamed, change + ": give the name its right ending, and make the words around it agree");
   }
-  // Of a new entry it is unknown what gender the translation took, so only a check can call for a change.
-  const bool is_regendered =
-      before.source.empty()
-          ? std::ranges::count(find_doubts(checker.sample(segment.source, segment.text)), "gender", &Finding::kind) > 0
-          : before.gender != entry.gender;
-  if (is_regendered && entry.gender != Gender::unknown) {
+  if (!before.source.empty() && before.gender != entry.gender && entry.gender != Gender::unknown) {
     ask_to_amend(
         segment, k_regendered,
         fmt::format("{} is {}: make every word that refers to them agree", entry.source, k_genders[entry.gender]));

@@ -33,6 +33,7 @@ class Renamer {
   const Glossary& m_glossary;
   Inflector m_inflector;
   std::map<const GlossaryEntry*, GlossaryEntry> m_before;  ///< of the changed ones; blank for one that is new
+  bool m_has_new_gender = false;
 };
 
 }  // namespace tomeglot
