@@ -120,6 +120,8 @@ def conforms(value, schema):
         return sized and all(conforms(item, schema["items"]) for item in value)
     if schema["type"] == "integer":
         return schema["minimum"] <= value <= schema["maximum"]
+    if "pattern" in schema:
+        return re.fullmatch(schema["pattern"], value)
     return value in schema["enum"] if "enum" in schema else isinstance(value, str | bool)
 
 

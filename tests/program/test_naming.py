@@ -155,7 +155,7 @@ def test_a_kill_costs_only_the_request_in_flight(tomeglot, translator):
 def test_a_name_that_the_model_fails_on_is_left_for_a_person(tomeglot, translator, reply):
     source = tomeglot.write(scenes_of("Morrin"))
     translator.on("glossary", then=reply)
-    assert "1 left for you to translate" in tomeglot.translate().stderr
+    assert "1 left for you to translate" in tomeglot.translate("--set", "typography.enabled=false").stderr
     assert (tomeglot.glossary()["Morrin"]["target"], asked(translator)) == ("", ["Morrin"] * 3)
     assert "Morrin (male)" in translator.of("draft")[0].user
     assert tomeglot.result() == [translate(text) for text in source]

@@ -7,6 +7,7 @@
 #include "pipeline/briefing.hpp"
 #include "pipeline/schemas.hpp"
 #include "pipeline/words.hpp"
+#include "text/alphabet.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -74,6 +75,18 @@ std::string settled_namesakes(const Glossary& glossary, NameList names) {
     }
   }
   return join(lines, "\n");
+}
+
+/// A small model copies a name as it stands, unless the grammar denies it the letters.
+Json rendering_schema(std::string_view sources, const Language& target) {
+  std::string denied = target.writes_latin() ? "" : "A-Za-z";
+  const std::u32string letters = to_utf32(sources);
+  for (const char32_t letter : std::set(letters.begin(), letters.end())) {
+    if (letter > U'z' && is_letter(letter) && !target.writes(letter)) {
+      append_character(denied, letter);
+    }
+  }
+  return {{"type", "string"}, {"pattern", fmt::format(R"(^[^{}"\\\x00-\x1f]{{1,{}}}$)", denied, k_longest_rendering)}};
 }
 
 /// Empty unless it is a name in the target's script, and not talk about one.
@@ -155,22 +168,26 @@ bool are_namesakes(const GlossaryEntry& first, const GlossaryEntry& second) {
 
 Question ask_for_names(const Setting& setting, NameList names) {
   constexpr double k_tokens_for_a_name = 220;
-  std::vector<std::string_view> sources;
+  std::vector<std::string> sources;
+  std::vector<std::string> nicknames;
   std::vector<std::string> presented;
   for (const Candidate* name : names) {
-    sources.emplace_back(name->entry.source);
+    sources.push_back(name->entry.source);
+    std::ranges::move(nicknames_of(name->entry), std::back_inserter(nicknames));
     presented.push_back(present_candidate(*name));
   }
-  const Json rendering = string_schema(k_longest_rendering);
-  Json entries = array_schema(
-      object_schema(
-          {{"source", choice_schema(sources)},
-           {"category", choice_schema({k_character, k_location, k_organization, k_term, k_junk})},
-           {"gender", choice_schema({"male", "female", "unknown"})},
-           {"target", rendering},
-           {"forms", array_schema(rendering, k_most_forms)},
-           {"nicknames", array_schema(object_schema({{"source", rendering}, {"target", rendering}}), k_most_aliases)}}),
-      names.size());
+  const Json rendering = rendering_schema(join(sources, "") + join(nicknames, ""), setting.languages.target);
+  Json fields = {{"source", choice_schema({sources.begin(), sources.end()})},
+                 {"category", choice_schema({k_character, k_location, k_organization, k_term, k_junk})},
+                 {"gender", choice_schema({"male", "female", "unknown"})},
+                 {"target", rendering},
+                 {"forms", array_schema(rendering, k_most_forms)}};
+  if (!nicknames.empty()) {
+    const Json nickname =
+        object_schema({{"source", choice_schema({nicknames.begin(), nicknames.end()})}, {"target", rendering}});
+    fields["nicknames"] = array_schema(nickname, std::min(nicknames.size(), k_most_aliases));
+  }
+  Json entries = array_schema(object_schema(fields), names.size());
   entries["minItems"] = names.size();
   return {.prompt = "glossary",
           .values = {{"glossary", settled_namesakes(setting.glossary, names)}, {"source", join(presented, "\n")}},
