@@ -1,10 +1,13 @@
 #include "container/tree_builder.hpp"
 
+#include <algorithm>
+
 #include "container/limits.hpp"
 
 namespace tomeglot {
 
-TreeBuilder::TreeBuilder(std::string_view bytes, std::string_view name) : m_bytes(bytes), m_name(name) {
+TreeBuilder::TreeBuilder(std::string_view bytes, std::string_view name)
+    : m_bytes(bytes), m_name(name), m_line_end(bytes.find('\n') == std::string_view::npos ? '\r' : '\n') {
   m_open.push_back({.name = "root", .range = {0, bytes.size()}, .content = {0, bytes.size()}, .line = 1});
 }
 
@@ -51,9 +54,9 @@ XmlNode TreeBuilder::finish() {
 }
 
 size_t TreeBuilder::line_at(size_t offset) {
-  for (; m_counted < offset; ++m_counted) {
-    const char byte = m_bytes[m_counted];
-    m_line += byte == '\n' || (byte == '\r' && m_bytes.substr(m_counted + 1, 1) != "\n") ? 1 : 0;
+  if (offset > m_counted) {
+    m_line += std::ranges::count(m_bytes.substr(m_counted, offset - m_counted), m_line_end);
+    m_counted = offset;
   }
   return m_line;
 }

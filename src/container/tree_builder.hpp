@@ -31,6 +31,7 @@ class TreeBuilder {
 
   std::string_view m_bytes;
   std::string_view m_name;
+  char m_line_end;
   std::vector<XmlNode> m_open;
   size_t m_elements = 0;
   size_t m_line = 1;

@@ -16,8 +16,8 @@ namespace {
 using ZipSource = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
 using OpenZip = std::unique_ptr<zip_t, void (*)(zip_t*)>;
 
-// libzip's default of 9 takes twice as long, for half a percent.
-constexpr zip_uint32_t k_deflate_level = 5;
+// At libzip's default of 9, packing would cost more than all else that writing a book does.
+constexpr zip_uint32_t k_deflate_level = 4;
 
 ZipSource source_over(std::string_view bytes) {
   return {zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free};

@@ -31,7 +31,7 @@ std::string chapter_file(size_t index) {
 }
 
 std::string language_attributes(const Language& language) {
-  return fmt::format(R"( lang="{0}" xml:lang="{0}" dir="{1}")", language.tag, language.right_to_left ? "rtl" : "ltr");
+  return fmt::format(R"( lang="{0}" xml:lang="{0}" dir="{1}")", language.tag, direction_of(language));
 }
 
 class EpubWriter {
@@ -222,7 +222,7 @@ class EpubWriter {
 </package>
 )",
                        k_xml_declaration, m_book.uuid, escape_xml(m_book.title), language.tag, optional, m_manifest,
-                       language.right_to_left ? "rtl" : "ltr", m_spine);
+                       direction_of(language), m_spine);
   }
 
   const Manuscript& m_book;

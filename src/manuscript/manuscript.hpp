@@ -73,6 +73,11 @@ struct Manuscript {
   }
 };
 
+/// As HTML spells it.
+inline std::string_view direction_of(const Language& language) {
+  return language.right_to_left ? "rtl" : "ltr";
+}
+
 /// Each part is one block, or all the blocks of one table.
 std::vector<Blocks> split_at_tables(Blocks blocks);
 

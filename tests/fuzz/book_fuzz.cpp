@@ -37,14 +37,18 @@ void require_well_formed(const std::string& bytes) {
 void exercise(const Document& document, uint64_t choice) {
   static const std::array languages{Language::parse("ru").value(), Language::parse("ar").value(),
                                     Language::parse("fr").value()};
+  static const Language source = Language::parse("ja").value();  // whose style sheets are turned
   const Language& target = languages.at(choice % 3);
-  Edition edition{pseudo_translate(document.book(), target), {languages[2], target}, choice / 3 % 2 == 0, "Title"};
+  Edition edition{pseudo_translate(document.book(), target), {source, target}, choice / 3 % 2 == 0, "Title"};
   typeset_all(edition.translations, document.book(), typography_of(target));
   const std::string in_place = document.write(edition);
   if (document.format() < Format::text && has_text(document.book())) {
     require_well_formed(in_place);
   }
-  const Format format = std::array{Format::epub, Format::fb2, Format::docx, Format::text}.at(choice / 6 % 4);
+  // Packing is slow, so most inputs go to text.
+  constexpr std::array k_packed{Format::epub, Format::fb2, Format::docx};
+  const size_t turn = choice / 6 % 12;
+  const Format format = turn < k_packed.size() ? k_packed.at(turn) : Format::text;
   if (format != document.format()) {
     const std::string converted = write_document(document, edition, format).bytes;
     format == Format::text ? void() : require_well_formed(converted);

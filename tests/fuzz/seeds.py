@@ -14,6 +14,7 @@ HTML = [
     '<table><tr><td id="a">Salt</td><td/></tr></table><blockquote class="verse"><p>"Sea," he said.</p></blockquote>',
     '<p lang="fr" dir="ltr"><ruby>山<rt>やま</rt></ruby> <img src="data:,R0lGODlh" alt="A ship"> <code>x</code> '
     "<svg><text>Word</text></svg><p>One<br><br>Two <![CDATA[a]]><!-- c --><script>a<b</script>",
+    "<style>p { writing-mode: vertical-rl; margin: 1em 0; max-height: 2em }</style><p style='direction: ltr'>Sea</p>",
 ]
 PACKAGE = (
     '<package version="3.0" unique-identifier="i"><identifier id="i">a</identifier><title>I: The Storm</title>'

@@ -193,14 +193,18 @@ def test_a_translation_has_its_own_identifier_and_description(epub, tomeglot):
 
 
 def test_vertical_japanese_comes_out_across_and_paged_from_the_left(tomeglot):
+    down = "html { -epub-writing-mode: vertical-rl; max-height: 28em } a:b { margin-left: 9em; padding: 1em 0 }"
+    across = (
+        "html { -epub-writing-mode: horizontal-tb; max-width: 28em } a:b { margin-bottom: 9em; padding: 0 1em 0 1em }"
+    )
     entries = entries_of(write_epub(tomeglot.folder / "book.epub", ["<p>山へ行く。</p>"]))
     style = b'<item id="s" href="s.css" media-type="text/css"/></manifest><spine page-progression-direction="rtl"'
     entries["OPS/book.opf"] = entries["OPS/book.opf"].replace(b"</manifest><spine", style)
-    write_zip(tomeglot.folder / "book.epub", entries | {"OPS/s.css": "html { -epub-writing-mode: vertical-rl }"})
-    for language, mode, paging in (("ru", "horizontal-tb", "ltr"), ("zh", "vertical-rl", "rtl")):
+    write_zip(tomeglot.folder / "book.epub", entries | {"OPS/s.css": down})
+    for language, sheet, paging in (("ru", across, "ltr"), ("zh", down, "rtl")):
         tomeglot.translate("--from", "ja", "--to", language, "--pseudo", book="book.epub")
         out = tomeglot.folder / f"book.{language}.pseudo.epub"
-        assert entry_of(out, "OPS/s.css") == f"html {{ -epub-writing-mode: {mode} }}"
+        assert entry_of(out, "OPS/s.css") == sheet
         assert f'page-progression-direction="{paging}"' in entry_of(out, "OPS/book.opf")
 
 

@@ -4,6 +4,7 @@
 #include "container/limits.hpp"
 #include "formats/epub/identity.hpp"
 #include "formats/html/page_language.hpp"
+#include "formats/html/restyling.hpp"
 #include "formats/html/xml_syntax.hpp"
 #include "formats/readers.hpp"
 #include "util/strings.hpp"

@@ -89,7 +89,7 @@ void EpubIdentity::declare_in_package(Splicer& file, const XmlNode& root) const 
       !language.spaces_between_sentences && !m_edition.languages.source.spaces_between_sentences;
   const bool may_add = language.right_to_left && root.attribute("version").starts_with('3') && spine.exists();
   if (may_add || (spine.has_attribute("page-progression-direction") && !stays_vertical)) {
-    set_attribute(file, spine, "page-progression-direction", language.right_to_left ? "rtl" : "ltr");
+    set_attribute(file, spine, "page-progression-direction", direction_of(language));
   }
   for (const XmlNode* meta : root.find_all("meta")) {
     if (meta->attribute("name") == "primary-writing-mode" && !stays_vertical) {

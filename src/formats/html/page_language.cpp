@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "formats/html/restyling.hpp"
 #include "manuscript/elements.hpp"
 #include "util/strings.hpp"
 
@@ -10,25 +11,9 @@ namespace {
 
 constexpr std::array<std::string_view, 2> k_language_attributes{"lang", "xml:lang"};
 
-std::string_view direction_of(const Language& language) {
-  return language.right_to_left ? "rtl" : "ltr";
-}
-
 bool is_foreign(std::string_view tag, const LanguagePair& languages) {
   const std::string code = ascii_lower(tag.substr(0, tag.find_first_of("-_")));
   return !code.empty() && code != languages.source.code;
-}
-
-/// Replaces the value of a property, whatever its vendor's prefix, if it is one of `values`.
-std::string with_value(std::string css, std::string_view property, std::string_view values, std::string_view wanted) {
-  for (size_t at = css.find(property); at != std::string::npos; at = css.find(property, at + 1)) {
-    const size_t begin = std::min(css.find_first_not_of(" \t\r\n:", at + property.size()), css.size());
-    const size_t end = std::min(css.find_first_of(" \t\r\n;!}", begin), css.size());
-    if (is_one_of(std::string_view(css).substr(begin, end - begin), values)) {
-      css.replace(begin, end - begin, wanted);
-    }
-  }
-  return css;
 }
 
 /// The root and the body speak for the whole page, and often name the language of the program that made it.
@@ -53,7 +38,7 @@ void retag_within(Splicer& file, const XmlNode& element, const Edition& edition,
     set_attribute(file, element, "style", restyle(style, edition));
   }
   if (element.name == "style" && !element.content.empty()) {
-    file.replace(element.content, restyle(std::string(element.content.in(file.original())), edition));
+    file.replace(element.content, restyle(element.content.in(file.original()), edition));
   }
   for (const XmlNode& child : element.children) {
     retag_within(file, child, edition, false);
@@ -87,17 +72,6 @@ void declare_page(Splicer& file, const XmlNode& root, const Edition& edition, st
       set_attribute(file, *meta, "content", edition.languages.target.tag);
     }
   }
-}
-
-std::string restyle(std::string css, const Edition& edition) {
-  if (edition.leaves_vertical_writing()) {
-    css = with_value(std::move(css), "writing-mode", "vertical-rl vertical-lr tb-rl", "horizontal-tb");
-  }
-  const LanguagePair& languages = edition.languages;
-  if (languages.source.right_to_left != languages.target.right_to_left) {
-    css = with_value(std::move(css), "direction", direction_of(languages.source), direction_of(languages.target));
-  }
-  return css;
 }
 
 }  // namespace tomeglot

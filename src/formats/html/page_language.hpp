@@ -11,7 +11,4 @@ void retag(Splicer& file, const XmlNode& element, const Edition& edition);
 /// Does that to a page of HTML, XHTML or SVG, adds what it lacks, and says that it is in UTF-8.
 void declare_page(Splicer& file, const XmlNode& root, const Edition& edition, std::string_view language_attribute);
 
-/// Turns a style sheet's writing mode and direction to those of the new language.
-std::string restyle(std::string css, const Edition& edition);
-
 }  // namespace tomeglot

@@ -55,8 +55,7 @@ std::string XmlSyntax::source_attributes(const XmlNode& model, std::string_view 
   const Language& language = edition.languages.source;
   const std::string_view own_style = trim(model.attribute("style"), "; ");
   return attribute_if_any("class", trim(fmt::format("{} {}", model.attribute("class"), k_source_class))) +
-         attribute_if_any(language_attribute(), language.tag) +
-         attribute_if_any("dir", language.right_to_left ? "rtl" : "ltr") +
+         attribute_if_any(language_attribute(), language.tag) + attribute_if_any("dir", direction_of(language)) +
          attribute_if_any("style", fmt::format("{}{}{}color: gray", own_style, own_style.empty() ? "" : "; ", layout));
 }
 
