@@ -11,6 +11,8 @@
 namespace tomeglot {
 namespace {
 
+constexpr size_t k_short_story = 60'000;  ///< in bytes
+
 std::vector<std::string> emphasised_in(const Unit& unit) {
   std::vector<std::string> texts;
   const std::vector<Piece> pieces = split_tags(unit.text);
@@ -39,13 +41,32 @@ std::vector<ScanPassage> passages_of(const Book& book, const WordLists& lists) {
 
 /// A name that comes once cannot be inconsistent. In a long book, neither do two mentions prove that it is one.
 bool is_worth_an_entry(const NameGroup& group, size_t book_bytes) {
-  constexpr size_t k_short_story = 60'000;
   const NameForm& head = *group[0];
   const size_t mentions = count_mentions(group);
   if (book_bytes < k_short_story) {
     return mentions >= 2;
   }
   return mentions >= (head.category == k_term || head.category == k_organization ? 4 : 3);
+}
+
+/// "The Embassy" and "Hark!" have capitals, but need no entry. "The Hatter", who speaks, does, and so does a word
+/// that the book keeps using as a name.
+bool is_a_mere_word(const NameGroup& group, size_t book_bytes, const SystemDictionary& dictionary,
+                    const WordLists& lists) {
+  const NameForm& head = *group[0];
+  const Evidence& evidence = head.evidence;
+  const size_t a_theme = evidence.plain_words ? 20 : (book_bytes < k_short_story ? 3 : 8);
+  const bool is_noun = evidence.articled * 2 > head.count();
+  const bool is_somebody =
+      evidence.acts > (is_noun ? 1 : 0) ||
+      (!is_noun && (evidence.owns > 0 || gender_in(lists, "given", head.words[0]) != Gender::unknown));
+  return starts_with_capital(head.text) && count_mentions(group) < a_theme && !is_somebody &&
+         (is_noun || head.category != k_location) &&
+         std::ranges::all_of(
+             group,
+             [&](const NameForm* form) {
+               return form->title.empty() && form->words.size() == 1 && dictionary.has(form->words[0]);
+             });
 }
 
 std::vector<Sighting> sightings_of(const NameGroup& group) {
@@ -128,7 +149,8 @@ NameScan scan_names(const Book& book, const Language& language) {
   const std::vector<ScanPassage> passages = passages_of(book, lists);
   std::vector<NameForm> forms =
       language.spaces_between_sentences ? find_capitalised(passages, language) : find_unspaced(passages, lists);
-  std::ranges::move(find_coinages(passages, language), std::back_inserter(forms));
+  const SystemDictionary dictionary(language);
+  std::ranges::move(find_coinages(passages, lists, dictionary), std::back_inserter(forms));
   std::ranges::sort(forms, [](const NameForm& a, const NameForm& b) {
     return a.count() != b.count() ? a.count() > b.count() : a.text < b.text;
   });
@@ -138,7 +160,9 @@ NameScan scan_names(const Book& book, const Language& language) {
     book_bytes += passage.text.size();
   }
   std::vector<NameGroup> groups = group_forms(forms, lists);
-  std::erase_if(groups, [&](const NameGroup& group) { return !is_worth_an_entry(group, book_bytes); });
+  std::erase_if(groups, [&](const NameGroup& group) {
+    return !is_worth_an_entry(group, book_bytes) || is_a_mere_word(group, book_bytes, dictionary, lists);
+  });
   std::ranges::stable_sort(groups, std::greater{}, count_mentions);
 
   NameScan scan;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "book/tags.hpp"
+#include "formats/format.hpp"
 #include "project/source.hpp"
 #include "text/charset.hpp"
 #include "text/unicode.hpp"
@@ -49,7 +50,8 @@ std::optional<Alignment> align_at(Alignment::Level level, const std::vector<Plai
 
 std::vector<std::vector<PlainParagraph>> readings_of(const fs::path& file) {
   std::vector<std::vector<PlainParagraph>> readings;
-  const bool is_book = is_one_of(extension_of(file), ".epub .fb2 .zip .docx .html .htm .xhtml .md .markdown .pdf .odt");
+  const std::optional<Format> format = format_named_by(file);
+  const bool is_book = (format && format != Format::text) || extension_of(file) == ".pdf" || fs::is_directory(file);
   if (!is_book) {
     const std::string text = decode_text(read_file(file, k_largest_book), file.string());
     readings.emplace_back();
@@ -63,7 +65,7 @@ std::vector<std::vector<PlainParagraph>> readings_of(const fs::path& file) {
       std::erase_if(lines, [](const PlainParagraph& line) { return line.skipped; });
     }
   }
-  if (is_book || extension_of(file) == ".txt") {
+  if (is_book || format == Format::text) {
     const Source source = read_source(file, "");
     readings.emplace_back();
     for (const Unit& unit : source.book().units) {

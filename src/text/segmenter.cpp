@@ -8,7 +8,7 @@
 
 namespace tomeglot {
 
-size_t count_dictionary_words(std::string_view text) {
+size_t length_of_first_word(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
@@ -17,11 +17,7 @@ size_t count_dictionary_words(std::string_view text) {
   }
   const icu::UnicodeString characters = icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
   breaks->setText(characters);
-  size_t count = 0;
-  while (breaks->next() != icu::BreakIterator::DONE) {
-    ++count;
-  }
-  return count;
+  return characters.countChar32(0, breaks->next());
 }
 
 }  // namespace tomeglot

@@ -4,8 +4,8 @@
 
 namespace tomeglot {
 
-/// How many words ICU's dictionary of Chinese and Japanese cuts the text into. One that it does not know falls apart
-/// into single characters.
-size_t count_dictionary_words(std::string_view text);
+/// The length in characters of the word that the text starts with, by ICU's dictionary of Chinese and Japanese. A word
+/// that it does not know falls apart.
+size_t length_of_first_word(std::string_view text);
 
 }  // namespace tomeglot

@@ -1,7 +1,6 @@
 #include <map>
 
-#include "container/xml.hpp"
-#include "container/zip.hpp"
+#include "container/xml_entry.hpp"
 #include "glossary/formats/formats.hpp"
 #include "glossary/formats/table.hpp"
 #include "text/unicode.hpp"
@@ -44,8 +43,7 @@ class Workbook {
     }
     const XmlNode relations = part("xl/_rels/workbook.xml.rels");
     for (const XmlNode* relation : relations.find_all("Relationship")) {
-      const std::string target(relation->attribute("Target"));
-      const std::string path = target.starts_with('/') ? target.substr(1) : "xl/" + target;
+      const std::string path = find_entry(m_archive, "xl/workbook.xml", relation->attribute("Target"));
       m_parts.emplace(relation->attribute("Id"), path);
       if (relation->attribute("Type").ends_with("/sharedStrings")) {
         const XmlNode strings = part(path);
@@ -75,14 +73,7 @@ class Workbook {
   }
 
  private:
-  XmlNode part(const std::string& path) {
-    std::optional<std::string> bytes = m_archive.read(path);
-    if (!bytes) {
-      throw InputError("{}: the workbook is damaged: it lacks its part '{}'", m_file, path);
-    }
-    const std::string name = m_file + ": " + path;
-    return parse_xml(xml_to_utf8(std::move(*bytes), name), name);
-  }
+  XmlNode part(const std::string& path) const { return read_xml_entry(m_archive, path).root; }
 
   bool read_sheet(const XmlNode& sheet, std::string_view name, GlossaryFile& glossary) {
     std::vector<std::string> header;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "glossary/scan/vocabulary.hpp"
+#include "text/alphabet.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -110,6 +111,16 @@ class SpanReader {
   const WordLists& m_lists;
 };
 
+std::string in_title_case(std::string_view shouted) {
+  std::string text;
+  bool in_word = false;
+  for (const char32_t character : to_utf32(shouted)) {
+    append_character(text, in_word ? to_lower(character) : character);
+    in_word = is_letter(character);
+  }
+  return text;
+}
+
 class FormCollector {
  public:
   FormCollector(const std::vector<ScanPassage>& passages, const Language& language)
@@ -140,8 +151,10 @@ class FormCollector {
   std::vector<NameForm> finish() {
     std::vector<NameForm> forms;
     for (auto& [key, found] : m_found) {
-      found.form.text =
-          std::ranges::max_element(found.spellings, {}, [](const auto& each) { return each.second; })->first;
+      const auto& [text, weight] =
+          *std::ranges::max_element(found.spellings, {}, [](const auto& each) { return each.second; });
+      found.form.text = text;
+      found.form.inflected = weight < k_nominative;
       if (!is_ordinary(found.form)) {
         found.form.evidence.plain_words = std::ranges::all_of(
             found.form.words, [&](const std::string& word) { return m_vocabulary.use_of(word).small > 0; });
@@ -153,13 +166,14 @@ class FormCollector {
   }
 
  private:
+  static constexpr size_t k_nominative = 1000;
+
   struct Found {
     NameForm form;
-    std::map<std::string, size_t> spellings;  ///< with a weight that favours the nominative, in ordinary letters
+    std::map<std::string, size_t> spellings;  ///< with a weight that favours the nominative
   };
 
   NameForm& form_at(const std::vector<Token>& tokens, const NameSpan& span) {
-    constexpr size_t k_favour = 1000;
     NameForm form;
     for (size_t index = span.first; index < span.core; ++index) {
       if (form.title.empty() || gender_in(m_lists, "titles", form.title) == Gender::unknown) {
@@ -177,11 +191,14 @@ class FormCollector {
     const std::string key = form.title + ":" + join(form.words, " ");
     Found& found = m_found.try_emplace(key, Found{std::move(form)}).first->second;
     const Token& head = tokens[span.core];
-    const bool is_plain = m_vocabulary.lemma_of(head.folded) == head.folded && !is_shouted(tokens[span.last]);
+    const bool is_plain = m_vocabulary.lemma_of(head.folded) == head.folded;
     const bool needs_title = tokens[span.first].capital || span.core == span.last;  // unlike "her brother Tom Voss"
     std::string spelling(text_between(tokens[needs_title ? span.first : span.core], tokens[span.last]));
+    spelling = is_shouted(tokens[span.last]) && m_vocabulary.use_of(tokens[span.last].folded).capital > 0
+                   ? in_title_case(spelling)
+                   : spelling;
     std::erase_if(spelling, [](char c) { return c == '_' || c == '*'; });
-    found.spellings[tidy_line(replace_all(spelling, "\u00A0", " "))] += is_plain ? k_favour : 1;
+    found.spellings[tidy_line(replace_all(spelling, "\u00A0", " "))] += is_plain ? k_nominative : 1;
     return found.form;
   }
 

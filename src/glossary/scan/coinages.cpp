@@ -1,51 +1,13 @@
 #include <algorithm>
 #include <map>
-#include <unordered_set>
 
 #include "glossary/scan/name_form.hpp"
-#include "text/stemmer.hpp"
 #include "text/unicode.hpp"
-#include "util/edit_distance.hpp"
-#include "util/files.hpp"
 #include "util/strings.hpp"
 
 // A coined word with no capital shows by being a frequent noun that is in italics, or a compound, or in no dictionary.
 namespace tomeglot {
 namespace {
-
-/// The system's lists of words. Without one, no word counts as unknown.
-class SystemDictionary {
- public:
-  explicit SystemDictionary(const Language& language) : m_stemmer(language) {
-    for (const std::string& name : WordLists::of(language).words("dictionaries")) {
-      if (const fs::path path = fs::path("/usr/share/dict") / name; fs::is_regular_file(path)) {
-        const std::string text = fold_case(read_file(path, 64 * k_mebibyte));
-        for (const std::string_view word : split_lines(text)) {
-          m_words.emplace(word);
-        }
-      }
-    }
-  }
-
-  bool has(const std::string& word) const { return m_words.contains(word) || m_words.contains(m_stemmer.stem(word)); }
-
-  /// One letter off is an old spelling, or dialect.
-  bool lacks_anything_like(const std::string& word) const {
-    if (m_words.empty() || has(word)) {
-      return false;
-    }
-    std::string swapped = word;
-    std::swap(swapped[word.size() - 1], swapped[word.size() - 2]);
-    return !has(swapped) && std::ranges::none_of(m_words, [&](const std::string& known) {
-      return known.size() + 1 >= word.size() && known.size() <= word.size() + 1 &&
-             (known[0] == word[0] || known.back() == word.back()) && edit_distance<char>(known, word) <= 1;
-    });
-  }
-
- private:
-  Stemmer m_stemmer;
-  std::unordered_set<std::string> m_words;
-};
 
 struct SmallWord {
   NameForm form;
@@ -73,16 +35,16 @@ void collect_small_words(std::map<std::string, SmallWord>& words, const ScanPass
 
 }  // namespace
 
-std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, const Language& language) {
-  constexpr size_t k_words_per_mention = 12'000;
-  const WordLists& lists = WordLists::of(language);
+std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, const WordLists& lists,
+                                    const SystemDictionary& dictionary) {
+  constexpr size_t k_words_per_mention = 6000;
   std::map<std::string, SmallWord> words;
   size_t length = 0;
   for (size_t number = 0; number < passages.size(); ++number) {
     collect_small_words(words, passages[number], number, lists);
     length += passages[number].tokens.size();
   }
-  const SystemDictionary dictionary(language);
+
   std::vector<NameForm> forms;
   for (auto& [text, word] : words) {
     const size_t count = word.form.count();

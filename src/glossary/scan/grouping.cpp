@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <functional>
 #include <list>
 #include <map>
 
@@ -46,6 +45,23 @@ bool is_any_form(const NameForm& /*form*/, const Bearer& /*bearer*/) {
 bool holds_words_of(const NameForm& longer, const NameForm& shorter) {
   return std::ranges::all_of(shorter.words,
                              [&](const std::string& word) { return std::ranges::count(longer.words, word) > 0; });
+}
+
+/// "Huck" for "Huckleberry", but not "Paul" for "Paula".
+bool is_short_for(const std::string& pet, const std::string& name) {
+  return pet.size() >= 3 && name.size() >= pet.size() + 3 && name.starts_with(pet);
+}
+
+/// Keeps those who are called by this title with their full names, if there are any, and says so.
+bool narrow_to_title(std::vector<Bearer*>& bearers, const std::string& title) {
+  const auto lacks_it = [&](const Bearer* bearer) {
+    return std::ranges::count(bearer->forms, title, &NameForm::title) == 0;
+  };
+  if (std::ranges::all_of(bearers, lacks_it)) {
+    return false;
+  }
+  std::erase_if(bearers, lacks_it);
+  return true;
 }
 
 /// Whether they ever come within a few pages of each other.
@@ -132,7 +148,9 @@ class NameSorter {
       return;
     }
     const Bearers same = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
-      return !bearer.surname.empty() && ((bearer.surname == form.words.back() && are_nicknames(bearer.given, given)) ||
+      return !bearer.surname.empty() && ((bearer.surname == form.words.back() &&
+                                          (are_nicknames(bearer.given, given) || is_short_for(bearer.given, given) ||
+                                           is_short_for(given, bearer.given))) ||
                                          std::ranges::any_of(bearer.forms, [&](const NameForm* other) {
                                            return holds_words_of(*other, form) || holds_words_of(form, *other);
                                          }));
@@ -149,7 +167,7 @@ class NameSorter {
     });
     return m_bare[bearer.surname] + m_titled[bearer.surname] >= k_well_known ||
            (are_near(bearer.forms, first_name) &&
-            (introduces || bearer.count_of(is_full_name) * 10 >= first_name.count()));
+            (introduces || bearer.count_of(is_full_name) >= std::min<size_t>(4, first_name.count() / 10)));
   }
 
   /// Returns false if it is more likely a surname.
@@ -177,9 +195,10 @@ class NameSorter {
       return bearer.surname == name && !bearer.given.empty();
     });
     if (m_lists.has("titles.given", form.title) || family.empty()) {
-      const Bearers named = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
+      Bearers named = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
         return bearer.given == name && (m_lists.has("titles.given", form.title) || bearer.count_of(is_first_name) > 0);
       });
+      narrow_to_title(named, form.title);
       if (Bearer* bearer = likeliest(named, is_any_form)) {
         join_or_start(bearer, form, name, "");
         return;
@@ -189,26 +208,24 @@ class NameSorter {
   }
 
   Bearer* holder_of_title(const NameForm& form, Bearers family) {
-    const auto has_title = [&](const Bearer* bearer) {
-      return std::ranges::count(bearer->forms, form.title, &NameForm::title) > 0;
-    };
     if (m_lists.has("titles.unmarried", form.title)) {
       std::erase_if(family, [&](const Bearer* bearer) {
-        return !has_title(bearer) &&
-               (bearer->gender != Gender::female || std::ranges::any_of(bearer->forms, [&](const NameForm* other) {
-                  return m_lists.has("titles.married", other->title);
-                }));
+        const auto is_called = [&](std::string_view list) {
+          return std::ranges::any_of(bearer->forms,
+                                     [&](const NameForm* other) { return m_lists.has(list, other->title); });
+        };
+        return bearer->gender != Gender::female || (is_called("titles.married") && !is_called("titles.unmarried"));
       });
       return likeliest(family, is_any_form);
     }
-    if (std::ranges::any_of(family, has_title)) {
-      std::erase_if(family, std::not_fn(has_title));
-      return likeliest(family, is_full_name);
+    if (narrow_to_title(family, form.title)) {
+      return family.size() == 1 ? family[0] : nullptr;
     }
     // Somebody who goes by the first name is more likely the child of Mr. or Mrs. So-and-so.
     const size_t by_surname = m_bare[form.words[0]] + form.count();
     const bool is_alone = family.size() == 1 && !m_lists.has("titles.married", form.title) &&
                           family[0]->count_of(is_first_name) * 4 < by_surname &&
+                          (m_bare[form.words[0]] * 3 >= form.count() || family[0]->count_of(is_first_name) == 0) &&
                           std::ranges::all_of(family[0]->forms, [&](const NameForm* other) {
                             return other->title.empty() || m_bare[form.words[0]] > form.count();
                           });
@@ -247,7 +264,8 @@ class NameSorter {
           return form->words.size() > 1 && form->words[0] == name && given != name;
         });
         return &bearer != &pet && are_nicknames(given, name) && are_near(bearer.forms, *pet.forms[0]) &&
-               (calls_itself_so || is_only_spoken(pet.forms) || is_only_spoken(bearer.forms));
+               (calls_itself_so || is_only_spoken(pet.forms) ||
+                (is_only_spoken(bearer.forms) && bearer.count_of(is_full_name) == 0));
       });
       if (Bearer* bearer = likeliest(named, is_any_form)) {
         absorb(*bearer, pet);
@@ -268,15 +286,19 @@ class NameSorter {
   std::map<std::string, size_t> m_titled;
 };
 
-/// The headword is the usual full name, if there is one.
-NameGroup in_order(const Bearer& bearer) {
+/// The headword is the usual full name, if there is one. "Little Tom" is none.
+NameGroup in_order(const Bearer& bearer, const WordLists& lists) {
   NameGroup forms = bearer.forms;
   std::ranges::stable_sort(forms, std::greater{}, &NameForm::count);
   const auto head = std::ranges::max_element(forms, {}, [&](const NameForm* form) {
     const bool is_full =
         form->words.size() > 1 && (form->count() > 1 || forms[0]->count() < 10 ||
                                    (form->sightings[0].passage <= forms[0]->sightings[0].passage + k_near));
-    return std::tuple(is_full, is_full && form->words[0] == forms[0]->words[0], is_full && form->title.empty());
+    const bool is_epithet = is_full && form->words.back() == forms[0]->words[0] &&
+                            gender_in(lists, "given", form->words.back()) != Gender::unknown &&
+                            gender_in(lists, "given", form->words[0]) == Gender::unknown;
+    return std::tuple(!form->inflected, is_full && !is_epithet, is_full && form->words[0] == forms[0]->words[0],
+                      is_full && !is_epithet && form->title.empty());
   });
   std::rotate(forms.begin(), head, head + 1);
   return forms;
@@ -316,7 +338,8 @@ std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const Wor
   }
   std::vector<NameGroup> groups;
   const NameSorter sorter(of_people, lists);
-  std::ranges::transform(sorter.people(), std::back_inserter(groups), in_order);
+  std::ranges::transform(sorter.people(), std::back_inserter(groups),
+                         [&](const Bearer& bearer) { return in_order(bearer, lists); });
   for (auto& [head, group] : things) {
     std::ranges::stable_partition(group, [head](const NameForm* form) { return form == head; });
     groups.push_back(std::move(group));

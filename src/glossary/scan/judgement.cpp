@@ -55,7 +55,8 @@ std::string_view judge_category(const NameForm& form, const WordLists& lists) {
       (is_noun || evidence.governed * 2 > count || (form.title.empty() && !has_given_name))) {
     return stated;
   }
-  if (!form.title.empty()) {
+  const bool has_initial = form.text.find(". ") == 1;
+  if (!form.title.empty() || has_initial) {
     return k_character;
   }
   if (is_noun) {
@@ -87,8 +88,8 @@ Gender judge_gender(const NameGroup& group, const WordLists& lists) {
   constexpr double k_enough = 0.6;
   double titled = 0;
   double name = 0;
-  double male = 1;
-  double female = 1;
+  double male = 1.5;
+  double female = 1.5;
   for (const NameForm* form : group) {
     titled += lean_of(gender_in(lists, "titles", form->title)) * static_cast<double>(form->count());
     name = std::abs(lean_of_name(*form, lists)) > std::abs(name) ? lean_of_name(*form, lists) : name;

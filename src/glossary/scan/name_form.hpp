@@ -1,6 +1,7 @@
 #pragma once
 
 #include "glossary/scan.hpp"
+#include "glossary/scan/system_dictionary.hpp"
 #include "glossary/tokens.hpp"
 
 // The steps of the scan: a finder collects each spelling with the evidence around it, the spellings of one person are
@@ -42,6 +43,7 @@ struct NameForm {
   std::string_view category;
   std::vector<Sighting> sightings;  ///< in the order of the book
   Evidence evidence;
+  bool inflected = false;  ///< it is never seen in the nominative
 
   size_t count() const { return sightings.size(); }
 };
@@ -51,7 +53,8 @@ using NameGroup = std::vector<const NameForm*>;
 
 std::vector<NameForm> find_capitalised(const std::vector<ScanPassage>& passages, const Language& language);
 std::vector<NameForm> find_unspaced(const std::vector<ScanPassage>& passages, const WordLists& lists);
-std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, const Language& language);
+std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, const WordLists& lists,
+                                    const SystemDictionary& dictionary);
 
 std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const WordLists& lists);
 

@@ -35,8 +35,9 @@ std::string_view listed_at(std::string_view text, const WordLists::Row& list, bo
   return longest;
 }
 
+/// A compound starts with a known word instead.
 bool is_unknown_word(std::string_view text) {
-  return count_dictionary_words(text) == count_characters(text);
+  return length_of_first_word(text) == 1;
 }
 
 /// ハハハハ
@@ -204,7 +205,7 @@ class GramFinder {
       if (m_lists.ends_in("places", text)) {
         return k_location;
       }
-      if (m_lists.ends_in("groups", text) && count_dictionary_words(text) > 1) {
+      if (m_lists.ends_in("groups", text) && length_of_first_word(text) < length) {
         return k_organization;
       }
     }
@@ -245,9 +246,9 @@ class GramFinder {
     if (has_surname(text) && m_lists.has("titles", text.substr(starts[1]))) {
       return true;
     }
-    return gram.count() >= 4 &&
-           ((foreign == length && length > 2) || (has_surname(text) && length <= 3 && leads &&
-                                                  (gram.acts > 0 || length == 3) && count_dictionary_words(text) > 1));
+    return gram.count() >= 4 && ((foreign == length && length > 2) ||
+                                 (has_surname(text) && length <= 3 && leads && (gram.acts > 0 || length == 3) &&
+                                  length_of_first_word(text) < length));
   }
 
   NameForm form_of(std::string_view text, const Gram& gram, std::string_view category) const {
