@@ -29,7 +29,7 @@ std::optional<std::string> parse_category(std::string_view text) {
       {k_term, "term термин 术语"},
   }};
   for (const auto& [category, spellings] : k_spellings) {
-    if (is_one_of(fold_case(text), spellings)) {
+    if (is_one_of(fold_case(trim(text, " .")), spellings)) {
       return std::string(category);
     }
   }

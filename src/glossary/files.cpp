@@ -7,6 +7,17 @@
 #include "util/strings.hpp"
 
 namespace tomeglot {
+namespace {
+
+/// A glossary that was copied from a chat has one. Its lines stay, so that the others keep their numbers.
+std::string without_fence(std::string_view text) {
+ const std::string_view fenced = trim(text);
+ if (!fenced.starts_with("```") || !fenced.ends_with("\n```")) { return std::string(text); }
+ const size_t start = fenced.find('\n');
+ return std::string(fenced.substr(start, fenced.size() - 3 - start));
+}
+
+}  // namespace
 
 GlossaryFile parse_glossary(std::string bytes, const fs::path& path, const GlossaryLanguages& languages) {
   const std::string name = path;
@@ -20,8 +31,7 @@ GlossaryFile parse_glossary(std::string bytes, const fs::path& path, const Gloss
   if (extension == ".tbx" || extension == ".xml" || without_bom(bytes).starts_with("<?xml")) {
     return parse_tbx_glossary(std::move(bytes), name, languages);
   }
-  const std::string decoded = decode_text(std::move(bytes), name);
-  const std::string_view text = without_bom(decoded);
+  const std::string text = without_fence(without_bom(decode_text(std::move(bytes), name)));
   if (is_blank(text)) {
     return {};
   }

@@ -69,6 +69,7 @@ TERMS = [
 FILES = {
     "bare.json": json.dumps(TERMS).encode(),
     "named.json": json.dumps({"name": "Saga", "source_lang": "English", "terms": TERMS}).encode("utf-8-sig"),
+    "from-a-chat.json": f"```json\n{json.dumps(TERMS)[:-1].replace('null', 'NaN')},]\n```\n".encode(),
     "two-sheets.xlsx": workbook([["Read me"]], [["Names"], [], *(line.split(",") for line in CSV.splitlines())]),
     "version-3.tbx": TBX_3.encode(),
     "version-2.tbx": TBX_2.encode("utf-16"),

@@ -26,6 +26,25 @@ std::string cell_of_value(const JsonValue& value) {
   return value.is_null() || value.is_object() ? "" : value.dump();
 }
 
+/// Blanks out a comma after the last item, which editing by hand leaves, and pandas' NaN for an empty cell.
+std::string without_slips(std::string text) {
+ bool in_string = false;
+ for (size_t at = 0; at < text.size(); ++at) {
+  if (in_string) {
+   in_string = text[at] != '"';
+   at += text[at] == '\\' ? 1 : 0;
+  } else if (text[at] == '"') {
+   in_string = true;
+  } else if (text.compare(at, 3, "NaN") == 0) {
+   text.replace(at, 3, R"( "")");
+  } else if (const size_t next = text[at] == ',' ? text.find_first_not_of(k_ascii_spaces, at + 1) : std::string::npos;
+     next != std::string::npos && (text[next] == ']' || text[next] == '}')) {
+   text[at] = ' ';
+  }
+ }
+ return text;
+}
+
 GlossaryFile read_entry_list(const JsonValue& list, std::string_view file) {
   GlossaryFile glossary;
   size_t number = 0;
@@ -76,7 +95,7 @@ GlossaryFile parse_json_glossary(std::string_view text, std::string_view file, s
   };
   JsonValue root;
   try {
-    root = JsonValue::parse(std::string(first_line - 1, '\n').append(text), refuse_depth, true, true);
+    root = JsonValue::parse(without_slips(std::string(first_line - 1, '\n').append(text)), refuse_depth, true, true);
   } catch (const JsonValue::exception& error) {
     const std::string_view cause = error.what();
     throw InputError("{}: this JSON is damaged: {}", file, cause.substr(cause.find("] ") + 2));

@@ -113,7 +113,7 @@ bool take_cell_of(GlossaryEntry& entry, Column column, const std::string& cell) 
       add_note(entry, cell);
       return true;
     case Column::mentions:
-      entry.mentions = parse_number<size_t>(cell).value_or(0);
+      entry.mentions = parse_number<size_t>(cell.substr(0, cell.find('.'))).value_or(0);
       return true;
     case Column::origin:
       entry.origin = k_origins.parse(ascii_lower(cell)).value_or(Origin::person);
