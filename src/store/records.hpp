@@ -13,6 +13,13 @@
 namespace tomeglot {
 
 using UnitId = int64_t;
+using RevisionId = int64_t;  ///< a later one is greater; 0 is none
+
+/// The stage of every revision that a person has made.
+constexpr std::string_view k_edit_stage = "edit";
+
+/// The kind of finding that stands for a proposed revision.
+constexpr std::string_view k_proposal = "proposal";
 
 /// What a segment needs next. It only moves forward, except by `redo`, and that a new run sends `failed` back to
 /// `draft`. `amend` is never stored: it is a detour that a change in the glossary calls for, from any later step.
@@ -32,6 +39,7 @@ struct Segment {
   int batch = 0;           ///< segments go out together while their step, tries and batch agree
   bool sent_back = false;  ///< its correction falls to the translator
   std::vector<Finding> findings;
+  RevisionId edit = 0;  ///< the person's edit that it holds. It is then whole and done, and a change is only proposed.
 };
 
 /// The story of a chapter up to the end of a chunk.
@@ -57,6 +65,30 @@ struct Revision {
   std::string model;
   std::string text;
   std::string reason;
+};
+
+/// What became of a revision. Only one that is taken has ever been in the book.
+enum class Standing {
+  taken,
+  late,      ///< a model's reply to a text that a person had edited meanwhile
+  proposed,  ///< a change to a person's edit, for a person to decide on
+  declined,
+};
+constexpr Names<Standing, 4> k_standings{{"taken", "late", "proposed", "declined"}};
+
+struct StoredRevision : Revision {
+  RevisionId id = 0;
+  RevisionId parent = 0;
+  Standing standing = Standing::taken;
+  std::string created;  ///< 2031-05-17T09:30:00Z
+
+  bool is_edit() const { return stage == k_edit_stage; }
+};
+
+/// Some of the units that are not retired. What is left at 0 excludes none.
+struct UnitScope {
+  int chapter = 0;
+  UnitId unit = 0;
 };
 
 /// One that is `entered` has gone into the glossary, and is not offered again even if a person erases it there.
@@ -102,6 +134,10 @@ struct StoredUnit {
   std::string skipped;
   std::optional<std::string> translation;
   bool is_label = false;  ///< an entry of the contents, or the like
+  UnitRole role = UnitRole::paragraph;
+  size_t position = 0;      ///< among the book's units
+  RevisionId revision = 0;  ///< the current one
+  bool is_edited = false;   ///< that is a person's
 };
 
 /// How a book differed from the stored units.

@@ -126,6 +126,29 @@ INSERT INTO story_facts SELECT id, '', 'narrator', narrator, '', 'passage' FROM 
 DROP TABLE people;
 ALTER TABLE chunks DROP COLUMN narrator;
 )sql",
+    R"sql(
+-- A person's edits. They are revisions, and lie over the segments, which a run may be rewriting at the same time.
+
+ALTER TABLE revisions ADD COLUMN standing TEXT NOT NULL DEFAULT 'taken';
+CREATE INDEX revisions_by_unit ON revisions (unit);
+CREATE INDEX proposals ON revisions (unit) WHERE standing = 'proposed';
+
+ALTER TABLE segments ADD COLUMN edit INTEGER NOT NULL DEFAULT 0;
+
+CREATE VIEW edits AS
+  SELECT units.id AS unit, revision, source, text FROM units JOIN revisions ON revisions.id = revision
+  WHERE stage = 'edit';
+
+CREATE TABLE edit_findings (unit INTEGER NOT NULL REFERENCES units, kind TEXT NOT NULL, message TEXT NOT NULL) STRICT;
+CREATE INDEX edit_findings_by_unit ON edit_findings (unit);
+
+CREATE TABLE accepted_findings (
+  unit    INTEGER NOT NULL REFERENCES units,
+  kind    TEXT NOT NULL,
+  message TEXT NOT NULL,
+  PRIMARY KEY (unit, kind, message)
+) STRICT;
+)sql",
 };
 
 constexpr std::array k_series_migrations{

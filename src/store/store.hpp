@@ -18,13 +18,31 @@ class Store : public StoreFile {
   /// Units keep their ids, and so their translations, as long as their text is the same. The rest are retired.
   UnitSync sync_units(const Book& book);
   Translations translations_for(const Book& book) const;
-  std::vector<StoredUnit> units() const;
+  /// Those of the translations that are a person's.
+  Translations edits_for(const Book& book) const;
+  std::vector<StoredUnit> units(UnitScope scope = {}) const;
   std::vector<std::string> chapter_titles() const;
-  void append_revision(const Revision& revision);
-  /// Of the units that are not retired, the oldest first.
-  std::vector<Revision> revisions() const;
 
-  /// In reading order.
+  /// What a stage has made of a unit's saved segments. It never takes the place of a person's edit.
+  void append_revision(const Revision& revision);
+  /// Gives it its id and its time. If it is taken, it becomes the current one.
+  RevisionId insert_revision(const StoredRevision& revision);
+  /// Those that were taken, the oldest first.
+  std::vector<Revision> revisions() const;
+  /// Of any standing, the oldest first.
+  std::vector<StoredRevision> history(UnitScope scope = {}) const;
+
+  /// Those that no person has accepted.
+  std::map<UnitId, std::vector<Finding>> open_findings(UnitScope scope = {}) const;
+  /// They count for as long as the unit's current revision is a person's.
+  void save_edit_findings(UnitId unit, std::span<const Finding> findings);
+  /// It is not raised again for this unit. To accept a proposal's finding is to decline the proposal.
+  void accept_finding(UnitId unit, const Finding& finding);
+  void reopen_finding(UnitId unit, const Finding& finding);
+  /// For chunks that have been checked again.
+  void drop_accepted_findings(std::span<Chunk> chunks) const;
+
+  /// In reading order, with a person's edits in place of what the stages had made.
   std::vector<Chunk> chunks() const;
   /// Gives a new chunk its id.
   void save_chunk(Chunk& chunk);

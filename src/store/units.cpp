@@ -2,6 +2,7 @@
 
 #include "store/database.hpp"
 #include "store/matching.hpp"
+#include "store/scope.hpp"
 #include "store/store.hpp"
 
 namespace tomeglot {
@@ -11,6 +12,7 @@ struct KnownUnit {
   UnitId id;
   bool retired;
   std::optional<std::string> translation;
+  bool is_edited;
 };
 
 std::optional<std::string> text_or_null(const SQLite::Column& column) {
@@ -22,10 +24,12 @@ std::vector<std::optional<KnownUnit>> recognise(Database& database, const Book& 
   std::vector<KnownUnit> known;
   std::vector<std::string> known_texts;
   database.query(
-      "SELECT units.id, retired, text, source FROM units LEFT JOIN revisions ON revisions.id = revision "
+      "SELECT units.id, retired, text, source, stage = 'edit' FROM units LEFT JOIN revisions ON revisions.id = "
+      "revision "
       "ORDER BY retired, position, units.id",
       [&](Database::Row& row) {
-        known.push_back({row.getColumn(0), row.getColumn(1).getInt() != 0, text_or_null(row.getColumn(2))});
+        known.push_back({row.getColumn(0), row.getColumn(1).getInt() != 0, text_or_null(row.getColumn(2)),
+                         row.getColumn(4).getInt() != 0});
         known_texts.push_back(row.getColumn(3));
       });
   std::vector<std::string> texts(book.units.size());
@@ -81,15 +85,26 @@ Translations Store::translations_for(const Book& book) const {
   return translations;
 }
 
-std::vector<StoredUnit> Store::units() const {
+Translations Store::edits_for(const Book& book) const {
+  Translations edits;
+  for (auto& known : recognise(database(), book)) {
+    const bool wanted = known && known->is_edited && book.units[edits.size()].skipped.empty();
+    edits.push_back(wanted ? std::move(known->translation) : std::nullopt);
+  }
+  return edits;
+}
+
+std::vector<StoredUnit> Store::units(UnitScope scope) const {
   std::vector<StoredUnit> units;
-  database().query(
-      "SELECT units.id, chapter, place, source, skipped, text, role = 'label' FROM units "
-      "LEFT JOIN revisions ON revisions.id = revision WHERE NOT retired ORDER BY position",
-      [&](Database::Row& row) {
-        units.push_back({row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3), row.getColumn(4),
-                         text_or_null(row.getColumn(5)), row.getColumn(6).getInt() != 0});
-      });
+  query_within(database(), scope,
+               "SELECT units.id, chapter, place, source, skipped, text, role, position, revision, stage = 'edit' "
+               "FROM units LEFT JOIN revisions ON revisions.id = revision WHERE {} ORDER BY position",
+               [&](Database::Row& row) {
+                 const UnitRole role = database().read_enum(k_unit_roles, row.getColumn(6));
+                 units.push_back({row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3),
+                                  row.getColumn(4), text_or_null(row.getColumn(5)), role == UnitRole::label, role,
+                                  row.getColumn(7).getUInt(), row.getColumn(8), row.getColumn(9).getInt() != 0});
+               });
   return units;
 }
 
@@ -98,25 +113,6 @@ std::vector<std::string> Store::chapter_titles() const {
   database().query("SELECT title FROM chapters ORDER BY number",
                    [&](Database::Row& row) { titles.push_back(row.getColumn(0)); });
   return titles;
-}
-
-void Store::append_revision(const Revision& revision) {
-  database().execute(
-      "INSERT INTO revisions (unit, parent, stage, model, text, reason) SELECT id, revision, ?, ?, ?, ? FROM units "
-      "WHERE id = ?",
-      revision.stage, revision.model, revision.text, revision.reason, revision.unit);
-  database().execute("UPDATE units SET revision = ? WHERE id = ?", database().last_id(), revision.unit);
-}
-
-std::vector<Revision> Store::revisions() const {
-  std::vector<Revision> revisions;
-  database().query(
-      "SELECT unit, stage, model, text, reason FROM revisions JOIN units ON units.id = unit WHERE NOT retired "
-      "ORDER BY revisions.id",
-      [&](Database::Row& row) {
-        revisions.push_back({row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3), row.getColumn(4)});
-      });
-  return revisions;
 }
 
 }  // namespace tomeglot

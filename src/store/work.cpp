@@ -1,4 +1,5 @@
 #include <unordered_map>
+#include <utility>
 
 #include "store/database.hpp"
 #include "store/store.hpp"
@@ -7,26 +8,66 @@ namespace tomeglot {
 
 using Row = Database::Row;
 
+namespace {
+
+/// Each edited unit as one finished segment.
+std::unordered_map<UnitId, Segment> read_edited_segments(const Store& store, Database& file) {
+  std::unordered_map<UnitId, Segment> edited;
+  file.query("SELECT unit, source, text, revision FROM edits", [&](Row& row) {
+    edited[row.getColumn(0)] = {.unit = row.getColumn(0),
+                                .source = row.getColumn(1),
+                                .draft = row.getColumn(2),
+                                .text = row.getColumn(2),
+                                .step = Step::done,
+                                .edit = row.getColumn(3)};
+  });
+  for (auto& [unit, segment] : edited) {
+    segment.findings = store.open_findings({.unit = unit})[unit];
+  }
+  return edited;
+}
+
+bool is_current(Database& file, const Segment& edited) {
+  bool found = false;
+  file.query(
+      "SELECT 1 FROM units WHERE id = ? AND revision = ?", [&](Row& /*row*/) { found = true; }, edited.unit,
+      edited.edit);
+  return found;
+}
+
+}  // namespace
+
 std::vector<Chunk> Store::chunks() const {
   Database& file = database();
   std::unordered_map<int64_t, std::vector<Finding>> findings;
   file.query("SELECT segment, kind, message FROM findings ORDER BY rowid",
              [&](Row& row) { findings[row.getColumn(0)].push_back({row.getColumn(1), row.getColumn(2)}); });
 
+  const std::unordered_map<UnitId, Segment> edited = read_edited_segments(*this, file);
+  UnitId previous = 0;
   std::vector<Chunk> chunks;
   std::unordered_map<int64_t, size_t> index_by_id;
   file.query(
       "SELECT chunk, chapter, unit, offset, segments.source, draft, text, step, tries, batch, sent_back, segments.id "
       "FROM segments JOIN units ON units.id = unit WHERE NOT retired AND skipped = '' ORDER BY position, offset",
       [&](Row& row) {
+        const UnitId unit = row.getColumn(2);
+        const auto edit = edited.find(unit);
+        if (std::exchange(previous, unit) == unit && edit != edited.end()) {
+          return;
+        }
         const auto [entry, is_new] = index_by_id.emplace(row.getColumn(0).getInt64(), chunks.size());
         if (is_new) {
           chunks.push_back({.id = entry->first, .chapter = row.getColumn(1)});
         }
-        chunks[entry->second].segments.push_back(
-            {row.getColumn(2), row.getColumn(3), row.getColumn(4), row.getColumn(5), row.getColumn(6),
-             file.read_enum(k_steps, row.getColumn(7)), row.getColumn(8), row.getColumn(9),
-             row.getColumn(10).getInt() != 0, std::move(findings[row.getColumn(11)])});
+        std::vector<Segment>& segments = chunks[entry->second].segments;
+        if (edit != edited.end()) {
+          segments.push_back(edit->second);
+          return;
+        }
+        segments.push_back({unit, row.getColumn(3), row.getColumn(4), row.getColumn(5), row.getColumn(6),
+                            file.read_enum(k_steps, row.getColumn(7)), row.getColumn(8), row.getColumn(9),
+                            row.getColumn(10).getInt() != 0, std::move(findings[row.getColumn(11)])});
       });
 
   for (Chunk& chunk : chunks) {
@@ -51,6 +92,7 @@ std::vector<Chunk> Store::chunks() const {
         },
         chunk.id);
   }
+  drop_accepted_findings(chunks);
   return chunks;
 }
 
@@ -76,11 +118,17 @@ void Store::save_chunk(Chunk& chunk) {
       "DELETE FROM segments WHERE chunk = ? AND (SELECT NOT retired AND skipped = '' FROM units WHERE id = unit)",
       chunk.id);
   for (const Segment& segment : chunk.segments) {
+    if (segment.edit != 0) {
+      file.execute("DELETE FROM segments WHERE unit = ?", segment.unit);  // its parts in other chunks
+      if (is_current(file, segment)) {
+        save_edit_findings(segment.unit, segment.findings);
+      }
+    }
     file.execute(
-        "INSERT INTO segments (chunk, unit, offset, source, draft, text, step, tries, batch, sent_back) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO segments (chunk, unit, offset, source, draft, text, step, tries, batch, sent_back, edit) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         chunk.id, segment.unit, segment.offset, segment.source, segment.draft, segment.text, k_steps[segment.step],
-        segment.tries, segment.batch, segment.sent_back);
+        segment.tries, segment.batch, segment.sent_back, segment.edit);
     const int64_t id = file.last_id();
     for (const Finding& finding : segment.findings) {
       file.execute("INSERT INTO findings VALUES (?, ?, ?)", id, finding.kind, finding.message);

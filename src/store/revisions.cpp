@@ -1,0 +1,66 @@
+#include "store/scope.hpp"
+#include "store/store.hpp"
+
+namespace tomeglot {
+
+void Store::append_revision(const Revision& revision) {
+  StoredRevision stored{revision};
+  database().query(
+      "SELECT revision FROM units WHERE id = ?", [&](Database::Row& row) { stored.parent = row.getColumn(0); },
+      revision.unit);
+  // The segments say which edit the stage had before it. With none, it went on from the stages' own last text.
+  database().query(
+      "SELECT edit = revision, iif(edit, edit, (SELECT max(id) FROM revisions WHERE unit = ?1 AND stage <> 'edit')) "
+      "FROM edits JOIN segments USING (unit) WHERE unit = ?1",
+      [&](Database::Row& row) {
+        stored.standing = row.getColumn(0).getInt() != 0 ? Standing::proposed : Standing::late;
+        stored.parent = row.getColumn(1);
+      },
+      revision.unit);
+  insert_revision(stored);
+}
+
+RevisionId Store::insert_revision(const StoredRevision& revision) {
+  Database& file = database();
+  if (revision.standing != Standing::late) {
+    file.execute("UPDATE revisions SET standing = 'declined' WHERE unit = ? AND standing = 'proposed'", revision.unit);
+  }
+  file.execute(
+      "INSERT INTO revisions (unit, parent, stage, model, text, reason, standing) "
+      "VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?)",
+      revision.unit, revision.parent, revision.stage, revision.model, revision.text, revision.reason,
+      k_standings[revision.standing]);
+  const RevisionId id = file.last_id();
+  if (revision.standing == Standing::taken) {
+    file.execute("UPDATE units SET revision = ? WHERE id = ?", id, revision.unit);
+  }
+  return id;
+}
+
+std::vector<Revision> Store::revisions() const {
+  std::vector<Revision> taken;
+  for (const StoredRevision& revision : history()) {
+    if (revision.standing == Standing::taken) {
+      taken.push_back({revision.unit, revision.stage, revision.model, revision.text, revision.reason});
+    }
+  }
+  return taken;
+}
+
+std::vector<StoredRevision> Store::history(UnitScope scope) const {
+  std::vector<StoredRevision> history;
+  query_within(
+      database(), scope,
+      "SELECT unit, stage, model, text, reason, revisions.id, parent, standing, created "
+      "FROM revisions JOIN units ON units.id = unit WHERE {} ORDER BY revisions.id",
+      [&](Database::Row& row) {
+        history.push_back({{row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3), row.getColumn(4)},
+                           row.getColumn(5),
+                           row.getColumn(6),
+                           database().read_enum(k_standings, row.getColumn(7)),
+                           row.getColumn(8)});
+      });
+  return history;
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "store/database.hpp"
+#include "store/records.hpp"
+
+namespace tomeglot {
+
+/// Runs a query on `units` in which `{}` stands for the condition that a unit is within the scope.
+template <typename Visit>
+void query_within(Database& database, UnitScope scope, std::string_view sql, Visit visit) {
+  // Two statements, as SQLite looks up an id only if it is compared outright.
+  const std::string condition =
+      fmt::format("NOT retired AND ?1 IN (0, chapter) AND {}", scope.unit != 0 ? "units.id = ?2" : "?2 = 0");
+  database.query(fmt::format(fmt::runtime(sql), condition), visit, scope.chapter, scope.unit);
+}
+
+}  // namespace tomeglot
