@@ -4,6 +4,7 @@ conda_install.py FOLDER 'llama.cpp * cpu*'
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -17,3 +18,5 @@ async def create(folder: Path, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(create(Path(sys.argv[1]), sys.argv[2:]))
+    # On a busy machine, rattler's threads can abort an interpreter that is shutting down.
+    os._exit(0)

@@ -45,6 +45,13 @@ SEEDS = {
             '<section id="n"><title><p>1</p></title><p>A note.</p></section>',
         )
     ],
+    "glossary": [
+        'source,target,category,gender,aliases\nAnna,Анна,person,female,Annie; Nan\n\'=x,"a, b",,,\n',
+        "# Names\nTom Gray = Том Грей,PERSON,he,a sailor\nIron Gate = Железные ворота,LOC,,\n",
+        '[{"source": "Anna", "target": "Анна", "gender": "f"}]',
+        '<martif><termEntry><langSet xml:lang="en"><tig><term>Anna</term></tig></langSet></termEntry></martif>',
+        '"I saw Mr. Gray," said Miss Anna Gray. She had 1,200 of them. Анна сказал: «Нет». 山田さんは「はい」と言った。',
+    ],
     "html": HTML,
     "markdown": [
         '---\ntitle: "Sea"\n---\n# Top {#a}\n\nI *said **no*** [map](a "t") `x` $y$ <a:b> ~~it~~[^1]\n\n[^1]: Note\n',
