@@ -50,7 +50,7 @@ SEEDS = {
         "# Names\nTom Gray = Том Грей,PERSON,he,a sailor\nIron Gate = Железные ворота,LOC,,\n",
         '[{"source": "Anna", "target": "Анна", "gender": "f"}]',
         '<martif><termEntry><langSet xml:lang="en"><tig><term>Anna</term></tig></langSet></termEntry></martif>',
-        '"I saw Mr. Gray," said Miss Anna Gray. She had 1,200 of them. Анна сказал: «Нет». 山田さんは「はい」と言った。',
+        '"I saw Mr. Gray," said Miss Anna Gray. She had 1,200. Анна сказал: «Нет». 山田さんは「はい」と言った。',
     ],
     "html": HTML,
     "markdown": [
