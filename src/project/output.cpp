@@ -31,11 +31,16 @@ void refuse_overwriting(const fs::path& output, const fs::path& source) {
   }
 }
 
-/// `original` is where the user keeps the book, and so the pictures of a page.
+/// `original` is where the user keeps the book, and so the pictures of a page. `edits` are written as they were typed.
 std::string make_book(const Source& source, const fs::path& original, Edition edition, const OutputOptions& options,
-                      const fs::path& output, Remarks& remarks) {
+                      const fs::path& output, Remarks& remarks, const Translations& edits = {}) {
   if (const auto typography = options.typography_for(edition.languages.target)) {
     typeset_all(edition.translations, source.book(), *typography);
+  }
+  for (size_t index = 0; index < edits.size(); ++index) {
+    if (edits[index]) {
+      edition.translations[index] = edits[index];
+    }
   }
   edition.bilingual = options.bilingual;
   edition.name = name_of_book(original).filename();
@@ -94,9 +99,9 @@ void check_output(const fs::path& output, const Source& source, Project& project
 Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options) {
   Store& store = project.store();
   Remarks remarks;
-  const std::string bytes =
-      make_book(source, store.fact("source_path").value_or(source.path),
-                {store.translations_for(source.book()), project.require_languages()}, options, output, remarks);
+  const std::string bytes = make_book(source, store.fact("source_path").value_or(source.path),
+                                      {store.translations_for(source.book()), project.require_languages()}, options,
+                                      output, remarks, store.edits_for(source.book()));
   // Noted first, so that no crash can leave a file of ours that we do not know.
   store.set_fact(output_fact(bytes), "");
   replace_output(
