@@ -99,6 +99,14 @@ std::string text_with_literals(std::string_view tagged, const std::vector<Code>&
   return text;
 }
 
+std::string as_words(std::string_view typed) {
+  std::string words;
+  for (const Piece& piece : split_tags(typed)) {
+    words += piece.tag ? replace_all(piece.text, "<", "<\u2060") : std::string(piece.text);  // a word joiner is unseen
+  }
+  return words;
+}
+
 int UnitBuilder::add_single(Code code) {
   flush(true);
   return add_code(std::move(code)).number;

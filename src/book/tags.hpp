@@ -51,6 +51,9 @@ size_t plain_length(std::string_view tagged);
 /// Like plain_text, with the literals put back: the text for a place that takes no markup.
 std::string text_with_literals(std::string_view tagged, const std::vector<Code>& codes);
 
+/// Makes what a person has typed fit to stand in tagged text: `<i1>` among their words stays words.
+std::string as_words(std::string_view typed);
+
 /// Makes a unit's text and codes from what a reader finds, in order.
 class UnitBuilder {
  public:

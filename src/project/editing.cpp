@@ -114,7 +114,7 @@ std::vector<StoredRevision> EditingDesk::history(UnitScope scope) const {
   }
   std::vector<StoredRevision> history = m_project.store().history(scope);
   for (StoredRevision& revision : history) {
-    // A proposal has the punctuation of the edit that it changes.
+    // A proposal is stored with its final punctuation.
     if (!revision.is_edit() && revision.standing <= Standing::late) {
       revision.text = as_printed(revision.text, units[revision.unit]);
     }
@@ -188,6 +188,17 @@ std::vector<Finding> EditingDesk::findings_after(const PersonsEdit& edit, const 
   return std::move(segment.findings);
 }
 
+void EditingDesk::propose(const Revision& revision) {
+  Store& store = m_project.store();
+  store.transaction([&] {
+    for (const StoredUnit& unit : store.units({.unit = revision.unit})) {
+      StoredRevision proposal{revision, 0, unit.revision, Standing::proposed};
+      proposal.text = as_printed(revision.text, unit);
+      store.insert_revision(proposal);
+    }
+  });
+}
+
 void EditingDesk::accept_findings(std::span<const UnitId> units) {
   Store& store = m_project.store();
   store.transaction([&] {
@@ -200,20 +211,13 @@ void EditingDesk::accept_findings(std::span<const UnitId> units) {
   });
 }
 
-std::string as_words(std::string_view typed) {
-  std::string words;
-  for (const Piece& piece : split_tags(typed)) {
-    words += piece.tag ? replace_all(piece.text, "<", "<\u2060") : std::string(piece.text);  // a word joiner is unseen
-  }
-  return words;
-}
-
 int severity_of(std::string_view kind) {
   if (is_one_of(kind, "untranslated proposal alignment language unchanged")) {
     return 3;
   }
   const bool is_about_meaning =
-      kind == k_note || is_one_of(kind, "name gender agreement renamed regendered numbers length leftover fallback");
+      kind == k_note ||
+      is_one_of(kind, "name gender agreement renamed regendered numbers length leftover fallback pun verse coinage");
   return is_about_meaning ? 2 : 1;
 }
 

@@ -54,8 +54,14 @@ class EditingDesk {
   /// In one transaction, with a result for each. One that fails does not stop the others.
   std::vector<EditResult> store(std::span<const PersonsEdit> edits);
 
+  /// A model's answer to a person's request, which waits for their decision.
+  void propose(const Revision& revision);
+
   /// Leaves these units as they are, and closes their open findings.
   void accept_findings(std::span<const UnitId> units);
+
+  /// Nothing if it is switched off.
+  const std::optional<Typography>& typography() const { return m_typography; }
 
   /// After a change to the glossary.
   void forget_glossary() { m_glossary.reset(); }
@@ -70,9 +76,6 @@ class EditingDesk {
   std::optional<Typography> m_typography;
   std::optional<Glossary> m_glossary;
 };
-
-/// Makes what a person has typed fit to stand in tagged text: `<i1>` among their words stays words.
-std::string as_words(std::string_view typed);
 
 /// How much a kind of finding needs a person: 3 where text is missing or contested, 2 where the meaning or a name may
 /// be wrong, 1 for the rest.

@@ -89,6 +89,7 @@ struct StoredRevision : Revision {
 struct UnitScope {
   int chapter = 0;
   UnitId unit = 0;
+  RevisionId since = 0;  ///< those whose current revision is this one or a later one
 };
 
 /// One that is `entered` has gone into the glossary, and is not offered again even if a person erases it there.

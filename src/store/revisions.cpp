@@ -2,6 +2,26 @@
 #include "store/store.hpp"
 
 namespace tomeglot {
+namespace {
+
+std::vector<StoredRevision> read_revisions(Database& database, UnitScope scope, const std::string& condition) {
+  std::vector<StoredRevision> revisions;
+  query_within(
+      database, scope,
+      "SELECT unit, stage, model, text, reason, revisions.id, parent, standing, created "
+      "FROM revisions JOIN units ON units.id = unit WHERE {} AND " +
+          condition + " ORDER BY revisions.id",
+      [&](Database::Row& row) {
+        revisions.push_back({{row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3), row.getColumn(4)},
+                             row.getColumn(5),
+                             row.getColumn(6),
+                             database.read_enum(k_standings, row.getColumn(7)),
+                             row.getColumn(8)});
+      });
+  return revisions;
+}
+
+}  // namespace
 
 void Store::append_revision(const Revision& revision) {
   StoredRevision stored{revision};
@@ -48,19 +68,11 @@ std::vector<Revision> Store::revisions() const {
 }
 
 std::vector<StoredRevision> Store::history(UnitScope scope) const {
-  std::vector<StoredRevision> history;
-  query_within(
-      database(), scope,
-      "SELECT unit, stage, model, text, reason, revisions.id, parent, standing, created "
-      "FROM revisions JOIN units ON units.id = unit WHERE {} ORDER BY revisions.id",
-      [&](Database::Row& row) {
-        history.push_back({{row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3), row.getColumn(4)},
-                           row.getColumn(5),
-                           row.getColumn(6),
-                           database().read_enum(k_standings, row.getColumn(7)),
-                           row.getColumn(8)});
-      });
-  return history;
+  return read_revisions(database(), scope, "TRUE");
+}
+
+std::vector<StoredRevision> Store::proposals() const {
+  return read_revisions(database(), {}, "standing = 'proposed'");
 }
 
 }  // namespace tomeglot

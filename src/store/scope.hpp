@@ -11,9 +11,9 @@ namespace tomeglot {
 template <typename Visit>
 void query_within(Database& database, UnitScope scope, std::string_view sql, Visit visit) {
   // Two statements, as SQLite looks up an id only if it is compared outright.
-  const std::string condition =
-      fmt::format("NOT retired AND ?1 IN (0, chapter) AND {}", scope.unit != 0 ? "units.id = ?2" : "?2 = 0");
-  database.query(fmt::format(fmt::runtime(sql), condition), visit, scope.chapter, scope.unit);
+  const std::string condition = fmt::format("NOT retired AND ?1 IN (0, chapter) AND {} AND (?3 = 0 OR revision >= ?3)",
+                                            scope.unit != 0 ? "units.id = ?2" : "?2 = 0");
+  database.query(fmt::format(fmt::runtime(sql), condition), visit, scope.chapter, scope.unit, scope.since);
 }
 
 }  // namespace tomeglot

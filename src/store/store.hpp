@@ -31,6 +31,8 @@ class Store : public StoreFile {
   std::vector<Revision> revisions() const;
   /// Of any standing, the oldest first.
   std::vector<StoredRevision> history(UnitScope scope = {}) const;
+  /// At most one for each unit.
+  std::vector<StoredRevision> proposals() const;
 
   /// Those that no person has accepted.
   std::map<UnitId, std::vector<Finding>> open_findings(UnitScope scope = {}) const;

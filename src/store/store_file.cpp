@@ -34,6 +34,12 @@ void StoreFile::snapshot(const std::function<void()>& queries) {
   run_between(*m_database, "BEGIN", queries);
 }
 
+int64_t StoreFile::foreign_writes() const {
+  int64_t version = 0;
+  m_database->query("PRAGMA data_version", [&](Database::Row& row) { version = row.getColumn(0); });
+  return version;
+}
+
 std::optional<std::string> StoreFile::fact(std::string_view name) const {
   std::optional<std::string> value;
   m_database->query(

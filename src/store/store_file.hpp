@@ -23,6 +23,9 @@ class StoreFile {
   /// All that `queries` reads is from one moment, even while a run is writing.
   void snapshot(const std::function<void()>& queries);
 
+  /// It differs from the last answer if another connection has written since.
+  int64_t foreign_writes() const;
+
   std::optional<std::string> fact(std::string_view name) const;
   void set_fact(std::string_view name, std::string_view value);
 
