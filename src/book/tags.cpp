@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "book/reserved.hpp"
+#include "text/alphabet.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -137,7 +138,7 @@ Tag UnitBuilder::add_code(Code code) {
 }
 
 void UnitBuilder::flush(bool before_tag) {
-  const std::string line = collapse_spaces(m_pending);
+  const std::string line = compose_accents(collapse_spaces(m_pending));
   m_pending.clear();
   std::string_view rest = line;
   while (const auto reserved = find_reserved(rest)) {

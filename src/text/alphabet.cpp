@@ -1,5 +1,7 @@
 #include "text/alphabet.hpp"
 
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/ulocdata.h>
 #include <unicode/utf8.h>
@@ -33,6 +35,15 @@ char32_t to_upper(char32_t letter) {
 bool is_right_to_left(char32_t character) {
   const UCharDirection direction = u_charDirection(static_cast<UChar32>(character));
   return direction == U_RIGHT_TO_LEFT || direction == U_RIGHT_TO_LEFT_ARABIC;
+}
+
+std::string compose_accents(std::string_view text) {
+  std::string composed;
+  icu::StringByteSink<std::string> sink(&composed);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::Normalizer2::getNFCInstance(status)->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink,
+                                                          nullptr, status);
+  return composed;
 }
 
 void append_character(std::string& text, char32_t character) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "text/language.hpp"
 
@@ -13,6 +14,9 @@ char32_t to_lower(char32_t letter);
 char32_t to_upper(char32_t letter);
 
 bool is_right_to_left(char32_t character);
+
+/// Makes one character of a letter and its accent (NFC), which is the form that models and dictionaries know.
+std::string compose_accents(std::string_view text);
 
 /// As UTF-8.
 void append_character(std::string& text, char32_t character);

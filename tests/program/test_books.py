@@ -5,6 +5,7 @@ import json
 import random
 import re
 import textwrap
+import unicodedata
 import uuid
 import zipfile
 
@@ -60,6 +61,17 @@ def test_encodings_and_the_language_are_detected(tomeglot, translator, encoding)
     assert "Russian to English" in tomeglot.run("translate", "моя книга.txt", "--to", "en", *tomeglot.servers).stderr
     assert translator.of("draft")[0].paragraphs == RUSSIAN.strip().split("\n\n")
     assert tomeglot.result("моя книга.en.txt")[1] == "The captain opened the door at dawn."
+
+
+def test_loose_accents_are_composed_for_the_model(tomeglot, translator):
+    tomeglot.write([unicodedata.normalize("NFD", "The café was shut, and Zoë went home.")])
+    tomeglot.translate()
+    assert translator.of("draft")[0].paragraphs == ["The café was shut, and Zoë went home."]
+
+
+def test_a_text_with_a_zero_byte_is_refused_with_its_line(tomeglot):
+    tomeglot.write([*prose(1), "The wind\0 fell."])
+    assert "book.txt:3: a zero byte" in tomeglot.translate(code=2).stderr
 
 
 @pytest.mark.parametrize("version", [2, 3])

@@ -190,6 +190,16 @@ def test_a_pdf_has_its_paragraphs_rejoined_and_its_running_heads_dropped(tomeglo
     assert "<h2>Тхе Сторм</h2>" in entries_of(tomeglot.folder / "book.ru.epub")["EPUB/chapter-1.xhtml"].decode()
 
 
+def test_a_pdf_that_is_not_hyphenated_keeps_the_hyphen_of_a_compound(tomeglot, translator):
+    wrapped = textwrap.wrap(" ".join(prose(20, length=500)), 60)
+    lines = ["He was kind to all of them, and to every one of his fellow-", "creatures, and then", *wrapped]
+    pages = [lines[start : start + 50] for start in range(0, len(lines), 50)]
+    printed = [[(100, 100 + 12 * row, 10, text) for row, text in enumerate(page)] for page in pages]
+    (tomeglot.folder / "book.pdf").write_bytes(pdf(printed))
+    tomeglot.translate(*QUICK, "--chapters", "1", book="book.pdf")
+    assert "his fellow-creatures, and" in translator.of("draft")[0].paragraphs[0]
+
+
 def test_a_kindle_book_comes_in_through_calibre(tomeglot):
     write_epub(tomeglot.folder / "made.epub", ["<p>The sea.</p>"])
     converter = tomeglot.folder / "ebook-convert"

@@ -59,6 +59,9 @@ class Rejoiner {
         m_words.insert(as_word(words[index]));
       }
     }
+    constexpr size_t k_lines_to_a_break = 100;
+    const size_t breaks = std::ranges::count_if(text.lines, [](const auto& line) { return line.text.ends_with('-'); });
+    m_is_hyphenated = breaks * k_lines_to_a_break > text.lines.size();
   }
 
   std::vector<PrintedParagraph> rejoin() const {
@@ -107,8 +110,8 @@ class Rejoiner {
     const std::string first = as_word(start);
     const std::string second = as_word(rest);
     return starts_with_capital(rest) ||
-           (!m_words.contains(first + second) &&
-            (m_words.contains(first + "-" + second) || (m_words.contains(first) && m_words.contains(second))));
+           (!m_words.contains(first + second) && (!m_is_hyphenated || m_words.contains(first + "-" + second) ||
+                                                  (m_words.contains(first) && m_words.contains(second))));
   }
 
   void continue_with(std::string& paragraph, std::string_view line) const {
@@ -131,6 +134,7 @@ class Rejoiner {
 
   const PrintedText& m_text;
   std::unordered_set<std::string> m_words;  ///< those that stand whole within a line
+  bool m_is_hyphenated;                     ///< else lines break only at hyphens that belong to the word
 };
 
 }  // namespace

@@ -68,8 +68,9 @@ class TextDocument : public Document {
       : Document(format, name) {
     TextAllowance(name).spend_on_lines(bytes);
     std::string text = decode_text(std::string(bytes), name, encoding);
-    if (text.find('\0') != std::string::npos) {
-      throw InputError("{}: this is not a book in a format that we know", name);
+    if (const size_t zero = text.find('\0'); zero != std::string::npos) {
+      throw InputError("{}:{}: a zero byte, so this is a damaged text, or not a book in a format that we know", name,
+                       std::ranges::count(std::string_view(text).substr(0, zero), '\n') + 1);
     }
     assemble(add_page({.bytes = std::move(text), .syntax = std::move(syntax)}).attribute("lang"));
   }
