@@ -21,7 +21,8 @@ add_folder(llm USES util LINKS CURL::libcurl nlohmann_json::nlohmann_json)
 add_folder(rig USES llm LINKS CURL::libcurl nlohmann_json::nlohmann_json)
 add_folder(pipeline USES store llm LINKS nlohmann_json::nlohmann_json)
 add_folder(project USES pipeline rig formats LINKS PkgConfig::tomlplusplus nlohmann_json::nlohmann_json)
-add_folder(cli USES project LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_folder(review USES project LINKS PkgConfig::cpp-httplib nlohmann_json::nlohmann_json)
+add_folder(cli USES review LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 target_link_libraries(tomeglot_util PUBLIC fmt::fmt tl::expected Threads::Threads)
 target_compile_definitions(tomeglot_cli PRIVATE TOMEGLOT_VERSION="${PROJECT_VERSION}")
@@ -35,6 +36,8 @@ embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/prompt_files.inc ${PROJECT_SOU
 target_include_directories(tomeglot_pipeline PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/profile_files.inc ${PROJECT_SOURCE_DIR}/profiles/*.toml)
 target_include_directories(tomeglot_project PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/page_files.inc ${CMAKE_CURRENT_SOURCE_DIR}/review/page/*)
+target_include_directories(tomeglot_review PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_executable(tomeglot main.cpp)
 target_link_libraries(tomeglot PRIVATE tomeglot_cli)

@@ -26,6 +26,7 @@ ExitCode parse_and_run(int argc, char** argv) {
                    TOMEGLOT_VERSION);
   CliCommand program = line.program();
   add_translate(program);
+  add_review(program);
   add_status(program);
   add_check(program);
   add_cards(program);

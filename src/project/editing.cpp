@@ -44,7 +44,7 @@ std::optional<std::vector<std::string_view>> nested_tags_of(std::string_view tag
 
 /// Unlike a model, a person means it if they leave a pair empty, or write `<em>`.
 RepairedText with_sound_tags(std::string_view source, std::string_view text) {
-  constexpr std::string_view k_hidden_angle = "\uFDD0";  // Unicode keeps it for a program's own use
+  constexpr std::string_view k_hidden_angle = "\U0010FFFD";  // the last character for private use
   if (const auto tags = nested_tags_of(text); tags && tags == nested_tags_of(source)) {
     return {std::string(text)};
   }
@@ -74,6 +74,15 @@ std::string objection_to(const PersonsEdit& edit, const DeskUnit& unit, std::spa
     return "the text is not valid UTF-8";
   }
   return !edit.may_be_empty && is_blank(plain_text(tidy_line(edit.text))) ? "the text is empty" : "";
+}
+
+/// A slip in the glossary must not cost an edit. The next run reports it.
+std::vector<GlossaryEntry> names_to_check(Project& project) {
+  try {
+    return ProjectGlossary(project).entries();
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 /// Whether it is about how a stage went, and so says nothing of a person's text.
@@ -178,7 +187,7 @@ EditResult EditingDesk::store_one(const PersonsEdit& edit) {
 
 std::vector<Finding> EditingDesk::findings_after(const PersonsEdit& edit, const DeskUnit& unit, std::string_view text) {
   if (!m_glossary) {
-    m_glossary.emplace(ProjectGlossary(m_project).entries(), m_languages.source);
+    m_glossary.emplace(names_to_check(m_project), m_languages.source);
   }
   Segment segment{.source = unit.source, .text = std::string(text)};
   if (edit.keeps_notes) {

@@ -4,6 +4,7 @@ import subprocess
 
 from support.books import entry_of
 from support.program import BINARY, ROOT
+from support.review import Review
 from support.scripted_server import translate
 from support.tiny_models import write_plain
 
@@ -17,6 +18,10 @@ def check_it_translates(tomeglot, prefix):
     tomeglot.translate("-o", "out.epub", book=prefix / "share/doc/tomeglot/examples/the-lighthouse.epub")
     assert f"<em>{translate('the cat')}</em>" in entry_of(tomeglot.folder / "out.epub", "story.xhtml")
     assert str(ROOT).encode() not in tomeglot.binary.read_bytes()
+    launcher = (prefix / "share/applications/tomeglot.desktop").read_text()
+    _, command, *flags = launcher.split("Exec=")[1].splitlines()[0].split()
+    assert (command, (prefix / "share/icons/hicolor/scalable/apps/tomeglot.svg").exists()) == ("review", True)
+    assert b"main.js" in Review(tomeglot, *flags).send("/").body
 
     write_plain(tomeglot.folder / "model.gguf")
     plan = tomeglot.run("rig", "plan", "--model", "model.gguf", "--profile", "cpu", "--set", "rig.addon=true").stdout

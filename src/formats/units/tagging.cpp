@@ -24,6 +24,13 @@ Meaning meaning_of(const XmlNode& element) {
   return is_strong(element) ? Meaning::strong : Meaning::span;
 }
 
+Code code_of_opaque(const XmlNode& node) {
+  if (is_note_mark(node)) {
+    return {Meaning::note_mark, tidy_line(node.inner_text())};
+  }
+  return {Meaning::object, node.name == "br" ? "\n" : ""};
+}
+
 std::string letter_of_initial(const XmlNode& node) {
   return node.name == "img" ? std::string(node.attribute("alt")) : node.inner_text();
 }
@@ -61,7 +68,7 @@ class NodeTagger {
       } else if (is_one_of(node.name, "rt rp rtc")) {
         continue;  // a reading aid for the source script means nothing in another
       } else if (is_opaque(node)) {
-        note(m_builder.add_single({is_note_mark(node) ? Meaning::note_mark : Meaning::object}), node);
+        note(m_builder.add_single(code_of_opaque(node)), node);
         m_builder.add_text(parts_words(node) ? " " : "");
       } else if (is_one_of(node.name, "ruby rb") && !node.has_attribute("id")) {
         add_nodes(node.children);

@@ -118,6 +118,20 @@ std::vector<Edit> read_edits(Turn& turn, const Answer& answer, std::string_view 
   return edits;
 }
 
+/// A note that opens with "pun:" or the like is for a person, and no model is asked to correct it.
+bool mark_for_a_person(const Edit& note) {
+  const size_t colon = note.problem.find(':');
+  const std::string kind = ascii_lower(note.problem.substr(0, colon));
+  if (colon == std::string::npos || !is_one_of(kind, "pun verse coinage")) {
+    return false;
+  }
+  Edit rest = note;
+  rest.problem = trim(std::string_view(note.problem).substr(colon + 1));
+  std::erase_if(note.segment->findings, [&](const Finding& earlier) { return earlier.kind == kind; });
+  note.segment->findings.push_back({kind, keep_start(rest.describe(), 3 * k_longest_field)});
+  return true;
+}
+
 }  // namespace
 
 Question ask_review(const Turn& turn) {
@@ -129,6 +143,9 @@ Question ask_review(const Turn& turn) {
 void take_review(Turn& turn, const Answer& answer) {
   const bool applies_fixes = !turn.options().is_classic() && turn.options().runs(Stage::correct);
   for (const Edit& note : read_edits(turn, answer, "notes", Step::correct)) {
+    if (mark_for_a_person(note)) {
+      continue;
+    }
     if (!(applies_fixes && apply(turn, note)) && (!note.problem.empty() || note.is_exact())) {
       note.segment->findings.push_back({std::string(k_note), keep_start(note.describe(), 3 * k_longest_field)});
     }

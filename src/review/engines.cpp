@@ -1,0 +1,89 @@
+#include "review/engines.hpp"
+
+#include "llm/http.hpp"
+#include "llm/json.hpp"
+#include "llm/url.hpp"
+#include "text/unicode.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr std::string_view k_usual_servers = "127.0.0.1:11434,127.0.0.1:1234,127.0.0.1:8080";
+
+RawSettings with_engine(RawSettings flags, const EngineChoice& engine) {
+  if (!engine.url.empty()) {
+    flags["translator.url"] = {{engine.url}, "--translator"};
+  }
+  if (!engine.model.empty()) {
+    flags["translator.model"] = {{engine.model}, "--translator-model"};
+  }
+  return flags;
+}
+
+/// Null if there is no such page. No key is sent: nobody has said that this server may have it.
+Json glance_at(const std::string& url) {
+  const auto deadline = Clock::now() + Seconds(2);
+  const auto response = send_http({.url = url, .keep_waiting = [&] { return Clock::now() < deadline; }});
+  return response && response->status == 200 ? parse_json(response->body) : Json();
+}
+
+}  // namespace
+
+Settings GivenSettings::load(const EngineChoice& engine) const {
+  return load_settings(with_engine(flags, engine), current_environment(), config);
+}
+
+std::vector<std::string> GivenSettings::as_arguments(const EngineChoice& engine) const {
+  std::vector<std::string> arguments;
+  for (const auto& [key, setting] : with_engine(flags, engine)) {
+    for (const std::string& value : setting.values) {
+      arguments.push_back(fmt::format("{}={}{}", setting.origin, setting.origin == "--set" ? key + "=" : "", value));
+    }
+  }
+  if (!config.empty()) {
+    arguments.push_back("--config=" + config.string());
+  }
+  return arguments;
+}
+
+std::optional<FoundServer> look_at_server(const std::string& url) {
+  const Json tags = glance_at(url + "/api/tags");
+  const bool is_ollama = member(tags, "models").is_array() && glance_at(url + "/api/version").contains("version");
+  const Json offered = is_ollama ? member(tags, "models") : member(glance_at(url + "/v1/models"), "data");
+  if (!offered.is_array()) {
+    return std::nullopt;
+  }
+  FoundServer server{url, is_ollama ? "Ollama" : "OpenAI-compatible server"};
+  if (!is_ollama && glance_at(url + "/props").contains("default_generation_settings")) {
+    server.kind = "llama-server";
+  } else if (!is_ollama && member(glance_at(url + "/api/v0/models"), "data").is_array()) {
+    server.kind = "LM Studio";
+  }
+  for (const Json& model : offered) {
+    // Both Ollama and LM Studio list models that only make embeddings.
+    if (std::string name = text_of(member(model, is_ollama ? "name" : "id")); !contains(name, "embed")) {
+      server.models.push_back(std::move(name));
+    }
+  }
+  return server;
+}
+
+std::vector<FoundServer> find_running_servers() {
+  const std::string listed = current_environment()["TOMEGLOT_REVIEW_SERVERS"];
+  std::vector<FoundServer> servers;
+  if (listed == "none") {
+    return servers;
+  }
+  for (const std::string_view address : split(listed.empty() ? k_usual_servers : listed, ',')) {
+    const auto url = normalise_server_url(trim(address));
+    if (!url) {
+      throw InputError("TOMEGLOT_REVIEW_SERVERS: {}", url.error());
+    }
+    if (auto server = look_at_server(*url)) {
+      servers.push_back(std::move(*server));
+    }
+  }
+  return servers;
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "project/settings.hpp"
+
+namespace tomeglot {
+
+/// What a user has picked on the page to translate with. With no URL, the settings decide.
+struct EngineChoice {
+  std::string url;
+  std::string model;
+
+  bool operator==(const EngineChoice&) const = default;
+};
+
+/// The settings that `review` was started with, which hold for all that it starts.
+struct GivenSettings {
+  RawSettings flags;
+  fs::path config;
+
+  Settings load(const EngineChoice& engine = {}) const;
+
+  /// The same as flags for `translate`.
+  std::vector<std::string> as_arguments(const EngineChoice& engine) const;
+};
+
+struct FoundServer {
+  std::string url;
+  std::string kind;  ///< for people: "Ollama"
+  std::vector<std::string> models;
+};
+
+/// Asks the addresses in TOMEGLOT_REVIEW_SERVERS, or else the usual ones of Ollama, LM Studio and llama-server.
+std::vector<FoundServer> find_running_servers();
+
+/// Nothing if no model server answers there.
+std::optional<FoundServer> look_at_server(const std::string& url);
+
+}  // namespace tomeglot

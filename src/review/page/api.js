@@ -1,0 +1,64 @@
+// The server's routes, and the shapes of what they give.
+
+/**
+ * @typedef {{tag: string, name: string, right_to_left: boolean}} Language
+ * @typedef {{id: string, title: string, folder: string, from: Language, to: Language, running: boolean,
+ *   error?: string}} BookEntry
+ * @typedef {BookEntry & {chapters: string[], formats: string[], quotes: string}} BookInfo
+ * @typedef {{books: BookEntry[], library: string, to: string, largest_book: number}} Shelf
+ * @typedef {{kind: 'literal' | 'note' | 'break' | 'object', text: string}} Mark
+ * @typedef {{id: number, chapter: number, role: string, source: string, skipped: string, text: string | null,
+ *   revision: number, edited: boolean, marks?: Record<string, Mark>}} Unit
+ * @typedef {{unit: number, kind: string, message: string, severity: number, text?: string}} Finding
+ * @typedef {{id: number, parent: number, stage: string, model: string, text: string, reason: string,
+ *   standing: string, created: string}} Revision
+ * @typedef {{outcome: string, revision: number, remark: string}} EditResult
+ * @typedef {{url: string, model: string}} Engine
+ * @typedef {{share_done: number, seconds_left: number | null, awaited: string[], notice: string,
+ *   activities: {stage: string, chapter: number, tokens_per_second: number}[],
+ *   download: {file: string, have: number, size: number} | null}} Progress
+ * @typedef {{version: number, source: string, running: boolean, can_pause: boolean, is_draft: boolean,
+ *   progress: Progress | null, failure: string, engine: Engine | null}} State
+ * @typedef {Record<string, string | number>} Query
+ */
+
+/** Moves the token from the address, where it would be bookmarked and shared, to the browser's storage. */
+export function takeToken() {
+  const given = /^#token=(\w+)$/.exec(location.hash);
+  if (given) {
+    localStorage.setItem("token", given[1]);
+    history.replaceState(null, "", "#/");
+  }
+}
+
+/** @param {string} route @param {Query} query @param {RequestInit} options */
+async function request(route, query, options) {
+  const search = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
+  const headers = {
+    Authorization: `Bearer ${localStorage.getItem("token")}`,
+    "Content-Type": "application/octet-stream",
+  };
+  const response = await fetch(`/api/${route}?${search}`, { ...options, headers }).catch(() => {
+    throw new Error("Tomeglot does not answer. Is it still running?");
+  });
+  if (!response.ok) {
+    throw new Error((await response.json()).error);
+  }
+  return response;
+}
+
+/** @param {string} route @param {Query} query */
+export const get = async (route, query = {}) => (await request(route, query, {})).json();
+
+/** @param {string} route @param {Query} query */
+export const getFile = async (route, query) => (await request(route, query, {})).blob();
+
+/** @param {string} route @param {Query} query @param {File} body */
+export const postFile = async (route, query, body) => (await request(route, query, { method: "POST", body })).json();
+
+/** @param {string} route @param {object} value */
+export async function post(route, value = {}) {
+  const body = JSON.stringify(value);
+  // A short request can outlive its page, which saves the last words typed before a tab is closed.
+  return (await request(route, {}, { method: "POST", body, keepalive: body.length < 16000 })).json();
+}

@@ -1,0 +1,177 @@
+// Changing a glossary entry, after seeing what that will do to the book.
+
+import { post } from "./api.js";
+import { button, choice, field, growingList, h, inLanguage, select, showDialog, toast } from "./dom.js";
+import { pause, resume } from "./run-panel.js";
+import { wordDiff } from "./typeset.js";
+import { countOf } from "./wording.js";
+
+/** @typedef {{source: string, target: string, category: string, gender: string, note: string, forms: string[],
+ *   aliases: {source: string, target: string}[]}} Entry */
+/** @typedef {{unit: number, before: string, after: string, needs_model: boolean}} Effect */
+/** @typedef {import('./desk.js').Desk} Desk */
+
+export const GENDERS = ["male", "female", "neuter", "plural"];
+
+/** @param {string} text */
+const listIn = (text) =>
+  text
+    .split(";")
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+/**
+ * Resolves to whether the user's own paragraphs are to change too, or to undefined if they back out.
+ * @param {import('./book.js').Book} book @param {Effect[]} effects @returns {Promise<boolean | undefined>}
+ */
+function confirmEffects(book, effects) {
+  const respelled = effects.filter(({ before, after }) => before !== after);
+  const forModel = effects.filter((effect) => effect.needs_model).length;
+  const own = respelled.filter(({ unit }) => book.unit(unit).edited).length;
+  const inOwn = h("input", { type: "checkbox", checked: true });
+  const { running, can_pause: canPause } = book.state;
+  const row = (/** @type {Effect} */ effect) =>
+    h(
+      "div",
+      { class: "hit", role: "listitem" },
+      h("span", { class: "prose", ...inLanguage(book.info.to) }, ...wordDiff(effect.before, effect.after, 50)),
+      effect.needs_model && h("span", { class: "badge" }, "for the model"),
+    );
+  return showDialog("What will be redone", (close) => [
+    h(
+      "p",
+      {},
+      `The name is replaced in ${countOf(respelled.length, "paragraph")}.`,
+      forModel > 0 &&
+        ` In ${countOf(forModel, "paragraph")} the model has to see to endings and agreement, when the translation next runs.`,
+      running &&
+        (canPause
+          ? " The translation pauses for a moment."
+          : " A translation is running elsewhere, so all this waits for the next run."),
+    ),
+    own > 0 && choice(`Also in the ${countOf(own, "paragraph")} that I have edited`, inOwn),
+    h("div", { class: "hits preview", tabindex: 0 }, growingList(effects, row)),
+    h(
+      "footer",
+      {},
+      button("Cancel", () => close()),
+      button("Apply", () => close(inOwn.checked), { class: "primary", autofocus: true }),
+    ),
+  ]);
+}
+
+/** Whether it was done. @param {Desk} desk @param {Entry | null} before @param {Entry | null} after */
+async function changeEntry(desk, before, after) {
+  const { book } = desk;
+  await book.save();
+  /** @type {{changes: Effect[]}} */
+  const { changes } = await post(`${book.route}/names`, { before, after, preview: true });
+  const inOwn = changes.length > 0 ? await confirmEffects(book, changes) : false;
+  if (inOwn === undefined) {
+    return false;
+  }
+  // A run keeps the glossary that it started with.
+  const { can_pause: wasRunning, is_draft: isDraft } = book.state;
+  if (wasRunning) {
+    await pause(book);
+  }
+  try {
+    const { applied } = await post(`${book.route}/names`, { before, after });
+    await book.refresh();
+    // No rename touches an edited paragraph. Here its editor has agreed to it.
+    const own = changes.filter((effect) => inOwn && book.unit(effect.unit).edited && effect.before !== effect.after);
+    await desk.change(
+      own.map((effect) => ({ ...effect, unit: book.unit(effect.unit) })),
+      `${after?.source} is now ${after?.target}`,
+    );
+    toast(applied ? "The glossary is saved." : "The glossary is saved. The next run brings the book in line.");
+  } finally {
+    if (wasRunning) {
+      await resume(book, isDraft);
+    }
+  }
+  return true;
+}
+
+/**
+ * @param {Desk} desk @param {Entry | null} entry null for a new one @param {string} source
+ * @param {boolean} isGiven whether it is from the file of --glossary @param {(source: string) => void} changed
+ */
+export function entryForm(desk, entry, source, isGiven, changed) {
+  const box = (/** @type {string | undefined} */ value, placeholder = "") =>
+    h("input", { type: "text", dir: "auto", value, placeholder });
+  const categories = new Set(["character", "location", "organization", "term", entry?.category ?? "character"]);
+  const controls = {
+    source: box(source),
+    target: box(entry?.target),
+    category: select(
+      [...categories].map((each) => [each]),
+      entry?.category ?? "character",
+    ),
+    gender: select(
+      ["unknown", ...GENDERS].map((each) => [each]),
+      entry?.gender ?? "unknown",
+    ),
+    aliases: box(
+      entry?.aliases.map((alias) => [alias.source, alias.target].filter(Boolean).join(" = ")).join("; "),
+      "Nickname = its translation; another",
+    ),
+    forms: box(entry?.forms.join("; "), "One; another"),
+    note: box(entry?.note),
+  };
+  /** @returns {Entry} */
+  const typed = () => ({
+    source: controls.source.value.trim(),
+    target: controls.target.value,
+    category: controls.category.value,
+    gender: controls.gender.value,
+    aliases: listIn(controls.aliases.value)
+      .map((item) => item.split("="))
+      .map(([alias, target = ""]) => ({ source: alias, target })),
+    forms: listIn(controls.forms.value),
+    note: controls.note.value,
+  });
+  const save = button("Save…", async () => (await changeEntry(desk, entry, typed())) && changed(typed().source), {
+    class: "primary",
+    type: "submit",
+  });
+  const remove = async () => {
+    if (await changeEntry(desk, entry, null)) {
+      changed("");
+      toast(
+        `${source} is deleted.`,
+        button("Undo", async () => (await changeEntry(desk, null, entry)) && changed(source), { class: "plain" }),
+      );
+    }
+  };
+  return h(
+    "form",
+    { class: "card", submit: (event) => event.preventDefault() },
+    h(
+      "fieldset",
+      { disabled: isGiven },
+      h(
+        "div",
+        { class: "fields" },
+        field("In the source", controls.source),
+        field("Translation", controls.target),
+        field("Kind", controls.category),
+        field("Gender", controls.gender),
+      ),
+      h(
+        "div",
+        { class: "fields" },
+        field("Also called", controls.aliases),
+        field("Irregular forms", controls.forms),
+        field("Note", controls.note),
+      ),
+      h(
+        "footer",
+        {},
+        isGiven && h("span", { class: "quiet" }, "This entry is from the file given with --glossary. Change it there."),
+        entry && button("Delete", remove, { class: "plain" }),
+        save,
+      ),
+    ),
+  );
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "llm/json.hpp"
+#include "review/api.hpp"
+
+namespace tomeglot {
+
+struct Call {
+  ReviewState& state;
+  const WebRequest& request;
+  std::string book_name;
+
+  ShelvedBook& book() const { return state.shelf.book(book_name); }
+
+  /// The body, which must be an object.
+  Json json() const;
+
+  /// 0 if it is missing.
+  int64_t number(const std::string& parameter) const;
+};
+
+inline WebReply json_reply(const Json& json = Json::object()) {
+  return {to_text(json)};
+}
+
+// shelf_routes.cpp
+WebReply list_books(const Call& call);
+WebReply add_book(const Call& call);
+WebReply describe_book(const Call& call);
+WebReply download_book(const Call& call);
+WebReply quit_review(const Call& call);
+
+// run_routes.cpp
+WebReply list_engines(const Call& call);
+WebReply choose_engine(const Call& call);
+WebReply start_run(const Call& call);
+WebReply pause_run(const Call& call);
+WebReply tell_state(const Call& call);
+WebReply tell_report(const Call& call);
+WebReply ask_model(const Call& call);
+
+// text_routes.cpp
+WebReply list_units(const Call& call);
+WebReply tell_history(const Call& call);
+WebReply take_edits(const Call& call);
+WebReply settle_findings(const Call& call);
+
+// name_routes.cpp
+WebReply list_names(const Call& call);
+WebReply change_name(const Call& call);
+WebReply list_renderings(const Call& call);
+
+// card_routes.cpp
+WebReply change_card(const Call& call);
+
+}  // namespace tomeglot

@@ -1,0 +1,160 @@
+#include "project/output.hpp"
+#include "project/report.hpp"
+#include "project/rig_setup.hpp"
+#include "review/routes/routes.hpp"
+#include "rig/download.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr std::string_view k_engine_fact = "review_engine";
+
+/// Nothing if the user has yet to choose. Servers in the settings leave no choice, so a key reaches only its own.
+std::optional<EngineChoice> engine_of(const Call& call, Project& project) {
+  const auto chosen = project.store().fact(k_engine_fact);
+  if (names_a_server(call.state.settings.load())) {
+    return EngineChoice{};
+  }
+  const Json engine = parse_json(chosen.value_or(""));
+  return chosen ? std::optional(EngineChoice{text_of(member(engine, "url")), text_of(member(engine, "model"))})
+                : std::nullopt;
+}
+
+EngineChoice require_engine(const Call& call, Project& project) {
+  const auto engine = engine_of(call, project);
+  if (!engine) {
+    throw WebError(WebError::k_conflict, "choose a model first");
+  }
+  return *engine;
+}
+
+Json rig_offer_json(const Settings& settings) {
+  try {
+    const Rig rig = survey_rig(settings.rig);
+    Json downloads = Json::array();
+    for (const ModelSource& model : rig.downloads) {
+      downloads.push_back({{"file", model.file.string()},
+                           {"url", model.url},
+                           {"bytes", std::max<Bytes>(model.size - already_fetched(model), 0)}});
+    }
+    return {{"description", rig.profile.description},
+            {"downloads", downloads},
+            {"obstacle", rig.build.found ? "" : "llama-server is not installed"}};
+  } catch (const Error& error) {
+    return {{"description", ""}, {"downloads", Json::array()}, {"obstacle", error.what()}};
+  }
+}
+
+/// Where the user keeps it, so that the translation goes beside it as it does from the command line.
+fs::path book_of(Project& project) {
+  const fs::path original = project.store().fact("source_path").value_or("");
+  return fs::exists(original) ? original : project.folder() / project.store().fact("source_copy").value_or("");
+}
+
+}  // namespace
+
+WebReply list_engines(const Call& call) {
+  const Settings settings = call.state.settings.load();
+  if (names_a_server(settings)) {
+    return json_reply({{"configured", true}, {"servers", Json::array()}, {"rig", nullptr}});
+  }
+  Json servers = Json::array();
+  for (const FoundServer& server : find_running_servers()) {
+    servers.push_back({{"url", server.url}, {"kind", server.kind}, {"models", server.models}});
+  }
+  return json_reply({{"configured", false}, {"servers", servers}, {"rig", rig_offer_json(settings)}});
+}
+
+WebReply choose_engine(const Call& call) {
+  const Json body = call.json();
+  const EngineChoice engine{text_of(member(body, "url")), text_of(member(body, "model"))};
+  call.state.settings.load(engine);  // refuses an address that is none
+  call.book().open().store().set_fact(k_engine_fact, to_text({{"url", engine.url}, {"model", engine.model}}));
+  return json_reply();
+}
+
+WebReply start_run(const Call& call) {
+  const Json body = call.json();
+  Project project = call.book().open();
+  if (project.is_run_by_another() || call.state.shelf.is_any_running()) {
+    throw WebError(WebError::k_conflict, "a translation is running already. Pause that one first");
+  }
+  GivenSettings given = call.state.settings;
+  const LanguagePair languages = project.require_languages();
+  given.flags["from"] = {{languages.source.tag}, "--from"};
+  given.flags["to"] = {{languages.target.tag}, "--to"};
+  if (member(body, "draft") == true) {
+    given.flags["mode"] = {{"draft"}, "--mode"};
+  }
+  if (const std::string encoding = project.store().fact("source_encoding").value_or(""); !encoding.empty()) {
+    given.flags["encoding"] = {{encoding}, "--encoding"};
+  }
+  // A run from the page keeps the punctuation that the last one from the command line chose.
+  for (const auto& [key, value] : remembered_output_options(project).typography) {
+    given.flags.try_emplace(key, RawSetting{{value}, "--set"});
+  }
+  std::vector<std::string> arguments = given.as_arguments(require_engine(call, project));
+  arguments.insert(arguments.begin(), {"translate", book_of(project), "--project", project.folder()});
+  if (member(body, "may_download") == true) {
+    arguments.emplace_back("--yes");
+  }
+  call.state.adviser.rest_after(Seconds(0));
+  call.book().run().start(std::move(arguments));
+  return json_reply();
+}
+
+WebReply pause_run(const Call& call) {
+  call.book().run().pause();
+  call.state.adviser.rest_after(Seconds(0));
+  return json_reply();
+}
+
+WebReply tell_state(const Call& call) {
+  ShelvedBook& book = call.book();
+  Project project = book.open();
+  const bool is_ours = book.run().is_running();
+  const bool is_locked = project.is_run_by_another();
+  const auto engine = engine_of(call, project);
+  return json_reply({{"version", book.version()},
+                     {"source", project.store().fact("source_hash").value_or("")},
+                     {"running", is_ours || is_locked},
+                     {"can_pause", is_ours},
+                     {"is_draft", book.run().was_given("--mode=draft")},
+                     {"progress", is_locked ? Json() : Json()},
+                     {"failure", book.run().failure()},
+                     {"engine", engine ? Json{{"url", engine->url}, {"model", engine->model}} : Json()}});
+}
+
+WebReply tell_report(const Call& call) {
+  Project project = call.book().open();
+  const Report report = make_report(project);
+  Json proofread = Json::array();
+  for (const Report::Chapter& chapter : report.chapters) {
+    proofread.push_back(chapter.counts.finished);
+  }
+  Json stages = Json::array();
+  for (const StageCost& cost : report.costs) {
+    stages.push_back({{"stage", cost.stage},
+                      {"requests", cost.requests},
+                      {"retries", cost.retries},
+                      {"prompt_tokens", cost.prompt_tokens},
+                      {"reply_tokens", cost.reply_tokens},
+                      {"seconds", cost.seconds}});
+  }
+
+  return json_reply({{"proofread", proofread},
+                     {"stages", stages},
+                     {"last_run", Json()},
+                     {"timeline", ""},
+                     {"log", call.book().run().log_tail()}});
+}
+
+WebReply ask_model(const Call& call) {
+  const Json body = call.json();
+  Project project = call.book().open();
+  call.state.adviser.ask(project, require_engine(call, project), integer_of(member(body, "unit")),
+                         text_of(member(body, "instruction")));
+  return json_reply();
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,116 @@
+#include <algorithm>
+
+#include "container/limits.hpp"
+#include "project/output.hpp"
+#include "review/routes/routes.hpp"
+
+namespace tomeglot {
+namespace {
+
+Json language_json(const Language& language) {
+  return {{"tag", language.tag}, {"name", language.name}, {"right_to_left", language.right_to_left}};
+}
+
+Json book_json(const std::string& name, Project& project) {
+  const LanguagePair languages = project.require_languages();
+  return {{"id", name},
+          {"title", without_extension(project.book_name()).string()},
+          {"folder", project.folder().string()},
+          {"from", language_json(languages.source)},
+          {"to", language_json(languages.target)},
+          {"running", project.is_run_by_another()}};
+}
+
+/// The book's own comes first.
+std::vector<std::string_view> extensions_for(Project& project) {
+  const Format own = format_named_by(project.store().fact("source_copy").value_or("")).value_or(Format::epub);
+  std::vector<std::string_view> formats{k_extensions[own]};
+  for (const std::string_view extension : k_extensions.all) {
+    if (const auto format = k_extensions.parse(extension); format && format != own && can_write(*format, own)) {
+      formats.push_back(extension);
+    }
+  }
+  return formats;
+}
+
+/// Gone with all that is in it when the request ends.
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::string pattern = fs::temp_directory_path() / "tomeglot-XXXXXX";
+    if (::mkdtemp(pattern.data()) == nullptr) {
+      throw Error("{}: cannot make it: {}", pattern, last_system_error());
+    }
+    m_path = pattern;
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(m_path, ignored);
+  }
+
+  const fs::path& path() const { return m_path; }
+
+ private:
+  fs::path m_path;
+};
+
+}  // namespace
+
+WebReply list_books(const Call& call) {
+  Json books = Json::array();
+  for (const auto& [name, folder] : call.state.shelf.projects()) {
+    try {
+      Project project(folder, Project::Access::look);
+      books.push_back(book_json(name, project));
+    } catch (const Error& error) {
+      books.push_back({{"id", name}, {"title", folder.stem().string()}, {"error", error.what()}});
+    }
+  }
+  const auto to = call.state.settings.load().to;
+  return json_reply({{"books", books},
+                     {"library", call.state.shelf.library().string()},
+                     {"to", to ? to->tag : ""},
+                     {"largest_book", k_largest_book}});
+}
+
+WebReply add_book(const Call& call) {
+  GivenSettings given = call.state.settings;
+  for (const char* key : {"to", "from"}) {
+    if (const std::string language = call.request.parameter(key); !language.empty()) {
+      given.flags[key] = {{language}, "the language"};
+    }
+  }
+  return json_reply({{"id", call.state.shelf.add(call.request.parameter("name"), call.request.body, given.load())}});
+}
+
+WebReply describe_book(const Call& call) {
+  Project project = call.book().open();
+  Json book = book_json(call.book_name, project);
+  book["chapters"] = project.store().chapter_titles();
+  book["formats"] = extensions_for(project);
+  book["quotes"] = EditingDesk(project).typography().value_or(Typography{}).quotes;
+  return json_reply(book);
+}
+
+WebReply download_book(const Call& call) {
+  Project project = call.book().open();
+  const std::string format = call.request.parameter("format");
+  if (std::ranges::count(extensions_for(project), format) == 0) {
+    throw InputError("this book cannot be written as '{}'", format);
+  }
+  const ScratchFolder scratch;
+  const fs::path file = scratch.path() / ("book" + format);
+  OutputOptions options = remembered_output_options(project);
+  options.bilingual = call.number("bilingual") != 0;
+  write_book(project, *call.book().source(project), file, options);
+  return {read_file(file, SIZE_MAX), "application/octet-stream"};
+}
+
+WebReply quit_review(const Call& call) {
+  call.state.ending.cancel();
+  return json_reply();
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,148 @@
+#include "review/routes/routes.hpp"
+#include "text/unicode.hpp"
+
+namespace tomeglot {
+namespace {
+
+constexpr Names<EditResult::Outcome, 4> k_edit_outcomes{{"stored", "unchanged", "conflict", "refused"}};
+
+/// What each single tag stands for, by its number.
+Json marks_json(const DeskUnit& unit, const Book& book) {
+  Json marks = Json::object();
+  if (unit.position >= book.units.size() || book.units[unit.position].text != unit.source) {
+    return marks;
+  }
+  int number = 0;
+  for (const auto& [meaning, text] : book.units[unit.position].codes) {
+    ++number;
+    if (meaning >= Code::Meaning::note_mark) {
+      const char* other = text.empty() ? "object" : "break";
+      marks[std::to_string(number)] = {{"kind", meaning == Code::Meaning::literal     ? "literal"
+                                                : meaning == Code::Meaning::note_mark ? "note"
+                                                                                      : other},
+                                       {"text", text}};
+    }
+  }
+  return marks;
+}
+
+/// The book is read only if a unit has need of it.
+Json units_json(const Call& call, Project& project, const std::vector<DeskUnit>& units) {
+  std::shared_ptr<const Source> source;
+  Json list = Json::array();
+  for (const DeskUnit& unit : units) {
+    Json item = Json::object();
+    item["id"] = unit.id;
+    item["chapter"] = unit.chapter;
+    item["role"] = k_unit_roles[unit.role];
+    item["source"] = unit.source;
+    item["skipped"] = unit.skipped;
+    item["text"] = unit.translation ? Json(*unit.translation) : Json();
+    item["revision"] = unit.revision;
+    item["edited"] = unit.is_edited;
+    if (contains(unit.source, "/>")) {
+      source = source ? source : call.book().source(project);
+      item["marks"] = marks_json(unit, source->book());
+    }
+    list.push_back(std::move(item));
+  }
+  return list;
+}
+
+Json open_findings_json(const Store& store, UnitScope scope) {
+  std::map<UnitId, std::string> proposals;
+  for (const StoredRevision& proposal : store.proposals()) {
+    proposals[proposal.unit] = proposal.text;
+  }
+  Json list = Json::array();
+  for (const auto& [unit, findings] : store.open_findings(scope)) {
+    for (const auto& [kind, message] : findings) {
+      list.push_back({{"unit", unit}, {"kind", kind}, {"message", message}, {"severity", severity_of(kind)}});
+      if (kind == k_proposal) {
+        list.back()["text"] = proposals[unit];
+      }
+    }
+  }
+  return list;
+}
+
+const Json& required_list(const Json& body, std::string_view name) {
+  if (!member(body, name).is_array()) {
+    throw InputError("'{}' must be a list", name);
+  }
+  return member(body, name);
+}
+
+}  // namespace
+
+WebReply list_units(const Call& call) {
+  Project project = call.book().open();
+  const UnitScope scope{static_cast<int>(call.number("chapter")), call.number("unit"), call.number("since")};
+  std::vector<DeskUnit> units;
+  Json reply = Json::object();
+  project.store().snapshot([&] {
+    units = EditingDesk(project).units(scope);
+    reply["findings"] = open_findings_json(project.store(), {scope.chapter, scope.unit});
+  });
+  reply["units"] = units_json(call, project, units);
+  return json_reply(reply);
+}
+
+WebReply tell_history(const Call& call) {
+  if (call.number("unit") == 0) {
+    throw InputError("name a unit");
+  }
+  Project project = call.book().open();
+  Json revisions = Json::array();
+  for (const StoredRevision& each : EditingDesk(project).history({.unit = call.number("unit")})) {
+    revisions.push_back({{"id", each.id},
+                         {"parent", each.parent},
+                         {"stage", each.stage},
+                         {"model", each.model},
+                         {"text", each.text},
+                         {"reason", each.reason},
+                         {"standing", k_standings[each.standing]},
+                         {"created", each.created}});
+  }
+  return json_reply({{"revisions", revisions}});
+}
+
+WebReply take_edits(const Call& call) {
+  const Json body = call.json();
+  std::vector<PersonsEdit> edits;
+  for (const Json& edit : required_list(body, "edits")) {
+    edits.push_back({.unit = integer_of(member(edit, "unit")),
+                     .parent = integer_of(member(edit, "parent")),
+                     .text = text_of(member(edit, "text")),
+                     .reason = keep_start(tidy_line(text_of(member(body, "reason"))), 300),
+                     .keeps_notes = true});  // a note must not vanish at the first letter typed
+  }
+  Json results = Json::array();
+  for (const auto& [outcome, revision, remark] : call.book().store(edits)) {
+    results.push_back({{"outcome", k_edit_outcomes[outcome]}, {"revision", revision}, {"remark", remark}});
+  }
+  return json_reply({{"results", results}});
+}
+
+WebReply settle_findings(const Call& call) {
+  const Json body = call.json();
+  Project project = call.book().open();
+  Store& store = project.store();
+  store.transaction([&] {
+    for (const Json& item : required_list(body, "findings")) {
+      const UnitId unit = integer_of(member(item, "unit"));
+      const Finding finding{text_of(member(item, "kind")), text_of(member(item, "message"))};
+      if (unit <= 0 || store.units({.unit = unit}).empty()) {
+        throw WebError(WebError::k_not_found, "there is no such paragraph");
+      }
+      if (member(body, "reopen") == true) {
+        store.reopen_finding(unit, finding);
+      } else {
+        store.accept_finding(unit, finding);
+      }
+    }
+  });
+  return json_reply();
+}
+
+}  // namespace tomeglot

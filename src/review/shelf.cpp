@@ -1,0 +1,143 @@
+#include "review/shelf.hpp"
+
+#include <algorithm>
+
+#include "project/output.hpp"
+#include "review/http_server.hpp"
+#include "text/unicode.hpp"
+#include "util/hash.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// As a name in a folder of ours, short enough to take a language and the project's ending.
+std::string safe_file_name(std::string_view given) {
+  constexpr size_t k_longest_bytes = 160;
+  const std::string name = find_invalid_utf8(given) ? "" : tidy_line(given.substr(given.find_last_of("/\\") + 1));
+  const std::string ending = name.substr(without_extension(name).string().size());
+  std::string stem(trim(without_extension(name).string(), ". -"));
+  while (!stem.empty() && (stem.size() + ending.size() > k_longest_bytes || find_invalid_utf8(stem))) {
+    stem.pop_back();
+  }
+  if (stem.empty()) {
+    throw InputError("the file needs a name");
+  }
+  return stem + ending;
+}
+
+std::string name_of_project(const fs::path& folder) {
+  return fmt::format("{:012x}", stable_hash(folder.string()) >> 16U);
+}
+
+fs::path make_project(const fs::path& book, const Settings& settings) {
+  const Source source = read_source(book, settings.encoding);
+  const LanguagePair languages = languages_of(source, settings);
+  fs::path folder = default_project(source, languages.target);
+  if (!fs::exists(folder)) {
+    Project project(folder, Project::Access::run);
+    project.take_in(source, languages, languages.usual_length_ratio());
+    remember_output_options(project, settings.output);
+  }
+  return folder;
+}
+
+}  // namespace
+
+ShelvedBook::ShelvedBook(const fs::path& folder)
+    : m_folder(folder),
+      m_run(folder / "run.log"),
+      m_written(folder, Project::Access::look),
+      m_desk(m_written),
+      m_watched(folder, Project::Access::look) {}
+
+std::vector<EditResult> ShelvedBook::store(std::span<const PersonsEdit> edits) {
+  const std::lock_guard lock(m_editing);
+  std::error_code missing;
+  if (const auto time = fs::last_write_time(m_written.glossary_file(), missing);
+      std::exchange(m_glossary_time, time) != time) {
+    m_desk.forget_glossary();
+  }
+  return m_desk.store(edits);
+}
+
+int64_t ShelvedBook::version() {
+  const std::lock_guard lock(m_watching);
+  return m_watched.store().foreign_writes();
+}
+
+std::shared_ptr<const Source> ShelvedBook::source(Project& project) {
+  const std::lock_guard lock(m_reading);
+  if (const std::string hash = project.store().fact("source_hash").value_or(""); !m_source || hash != m_source_hash) {
+    m_source.reset(new Source(project.read_source_copy()));  // NOLINT(*-make-shared): its document points into it
+    m_source_hash = hash;
+  }
+  return m_source;
+}
+
+Shelf::Shelf(const fs::path& project, fs::path library) {
+  if (project.empty()) {
+    m_library = std::move(library);
+  } else {
+    Project(project, Project::Access::look).require_languages();
+    m_only = fs::canonical(project);
+  }
+}
+
+std::map<std::string, fs::path> Shelf::projects() const {
+  if (!m_only.empty()) {
+    return {{name_of_project(m_only), m_only}};
+  }
+  std::map<std::string, fs::path> projects;
+  std::error_code unreadable;
+  for (const fs::path& folder : fs::directory_iterator(m_library, unreadable)) {
+    for (const fs::path& entry : fs::directory_iterator(folder, unreadable)) {
+      if (entry.extension() == ".tomeglot") {
+        projects.emplace(name_of_project(entry), entry);
+      }
+    }
+  }
+  return projects;
+}
+
+ShelvedBook& Shelf::book(const std::string& name) {
+  const std::lock_guard lock(m_mutex);
+  if (const auto known = m_books.find(name); known != m_books.end()) {
+    return known->second;
+  }
+  const std::map<std::string, fs::path> all = projects();
+  if (!all.contains(name)) {
+    throw WebError(WebError::k_not_found, "there is no such book");
+  }
+  return m_books.try_emplace(name, all.at(name)).first->second;
+}
+
+std::string Shelf::add(std::string_view file_name, std::string_view bytes, const Settings& settings) {
+  if (m_library.empty()) {
+    throw InputError("this page shows one project. To add books, run 'tomeglot review' without one");
+  }
+  const fs::path name = safe_file_name(file_name);
+  const std::lock_guard lock(m_mutex);
+  // The same book again is the same work. Another of the same name is not.
+  fs::path folder = m_library / without_extension(name);
+  for (int number = 2;
+       fs::exists(folder) && !(fs::exists(folder / name) && read_file(folder / name, SIZE_MAX) == bytes); ++number) {
+    folder = m_library / fmt::format("{} ({})", without_extension(name).string(), number);
+  }
+  const bool is_new = fs::create_directories(folder);
+  try {
+    write_file_atomically(folder / name, bytes);
+    return name_of_project(make_project(folder / name, settings));
+  } catch (const std::exception& error) {
+    if (is_new) {
+      fs::remove_all(folder);
+    }
+    throw InputError("{}", replace_all(error.what(), (folder / "").string(), ""));
+  }
+}
+
+bool Shelf::is_any_running() {
+  const std::lock_guard lock(m_mutex);
+  return std::ranges::any_of(m_books, [](auto& each) { return each.second.run().is_running(); });
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <mutex>
+
+#include "project/editing.hpp"
+#include "review/child_run.hpp"
+#include "review/engines.hpp"
+
+namespace tomeglot {
+
+/// What is kept of a project between requests. Any thread may call.
+///
+/// A request that only reads, or that takes long, opens the project anew, so nothing ever stands before an edit.
+class ShelvedBook {
+ public:
+  explicit ShelvedBook(const fs::path& folder);
+
+  Project open() const { return {m_folder, Project::Access::look}; }
+  ChildRun& run() { return m_run; }
+
+  std::vector<EditResult> store(std::span<const PersonsEdit> edits);
+
+  /// It changes whenever anyone has written to the store.
+  int64_t version();
+
+  /// The project's copy of the book, read again if a run has replaced it.
+  std::shared_ptr<const Source> source(Project& project);
+
+ private:
+  fs::path m_folder;
+  ChildRun m_run;
+
+  std::mutex m_editing;
+  Project m_written;
+  EditingDesk m_desk;
+  fs::file_time_type m_glossary_time;
+
+  std::mutex m_watching;
+  Project m_watched;
+
+  std::mutex m_reading;
+  std::string m_source_hash;
+  std::shared_ptr<const Source> m_source;
+};
+
+/// The projects that the page may open, each by a name: just one, or those that were made by dropping a book.
+class Shelf {
+ public:
+  /// With no `project`, a dropped book goes to a folder of its own in `library`, with its project and its translation.
+  Shelf(const fs::path& project, fs::path library);
+
+  /// Empty if there is just the one project.
+  const fs::path& library() const { return m_library; }
+
+  std::map<std::string, fs::path> projects() const;
+
+  /// Throws if there is none.
+  ShelvedBook& book(const std::string& name);
+
+  /// Returns the name of its project, which may have been there already. A file that is no book leaves nothing behind.
+  std::string add(std::string_view file_name, std::string_view bytes, const Settings& settings);
+
+  bool is_any_running();
+
+ private:
+  fs::path m_only;
+  fs::path m_library;
+  std::mutex m_mutex;
+  std::map<std::string, ShelvedBook> m_books;
+};
+
+}  // namespace tomeglot

@@ -1,0 +1,267 @@
+"""The page of `tomeglot review`, in Chromium. All of it is in one file, so that one browser serves."""
+
+import re
+import threading
+
+from playwright.sync_api import expect
+
+from support.books import body_of, chaptered, write_epub
+from support.program import wait_until
+from support.review import Review
+from support.scripted_server import translate
+from support.stories import drafts, scenes_of
+
+PROJECT = "book.ru.tomeglot"
+MARK = '<a id="n" href="#n">1</a>'
+
+
+def go(page, view):
+    page.get_by_role("navigation", name="Views").get_by_role("link", name=view).click()
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def row_of(page, words):
+    return page.locator(".row", has=page.locator(".source", has_text=words))
+
+
+def text_of(page, words):
+    return row_of(page, words).get_by_role("textbox", name="Translation")
+
+
+def expect_saved(page):
+    expect(page.locator(".saving")).to_contain_text("Saved")
+
+
+def drop(page, path):
+    files = page.evaluate_handle(
+        """([name, bytes]) => {
+            const files = new DataTransfer();
+            files.items.add(new File([new Uint8Array(bytes)], name));
+            return files;
+        }""",
+        [path.name, list(path.read_bytes())],
+    )
+    page.locator(".drop").dispatch_event("drop", {"dataTransfer": files})
+
+
+def download(page, folder):
+    press(page, "Download")
+    with page.expect_download() as saved:
+        press(page, "Save the file")
+    saved.value.save_as(folder / saved.value.suggested_filename)
+    return folder / saved.value.suggested_filename
+
+
+def open_text(tomeglot, open_tab, body, *flags):
+    write_epub(tomeglot.folder / "book.epub", [body])
+    tomeglot.translate(*flags, book="book.epub")
+    review = Review(tomeglot, PROJECT, *tomeglot.servers)
+    page = open_tab(review)
+    go(page, "Text")
+    return review, page
+
+
+def test_from_a_dropped_book_to_the_edited_download(tomeglot, translator, open_tab):
+    scenes = "".join(f"<p>{text}</p>" for text in scenes_of("Morrin"))
+    rest = f"<p>Mine is a long and a sad tale.</p><p>There were 12 of them.</p><p>I <em>said</em> no.{MARK} Twice.</p>"
+    book = write_epub(tomeglot.folder / "The Storm.epub", [scenes + rest])
+    translator.on("draft", then=drafts({"There were 12 of them.": "Их там было ровно 15."}))
+
+    def marks_the_pun(request):
+        numbers = [number for number, text in enumerate(request.paragraphs, 1) if translate("tale") in text]
+        return {"notes": [{"paragraph": number, "problem": "pun: tale and tail"} for number in numbers]}
+
+    translator.on("review", then=marks_the_pun)
+    page = open_tab(Review(tomeglot, running=[translator]))
+    expect(page.get_by_role("radio", name="llama-server running")).to_be_checked()
+    assert "token" not in page.url
+    drop(page, book)
+    page.get_by_label("Into").select_option(label="Russian")
+    press(page, "Translate")
+    expect(page.get_by_role("heading", name="The translation is done")).to_be_visible()
+    expect(page.get_by_role("row", name="Draft")).to_be_visible()
+
+    go(page, "Queue")
+    expect(page.get_by_role("note")).to_contain_text(["tale and tail", "12"])
+    page.keyboard.press("a")
+    expect(page.get_by_role("note")).to_have_count(1)
+    for key in ("Enter", "Control+End", "ArrowLeft", "Backspace", "2"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+
+    go(page, "Text")
+    text_of(page, "Twice").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type(' "Моррин" ушёл.')
+    text_of(page, "At the door").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type(" Да.")
+
+    go(page, "Names")
+    expect(page.get_by_role("button", name=re.compile("Моррин. 4"))).to_be_visible()
+    page.get_by_role("textbox", name="Translation").fill("Морган")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("The name is replaced in 4 paragraphs")
+    assert "Моррин" in next(tomeglot.folder.rglob("glossary.csv")).read_text()
+    press(page, "Apply")
+    expect(page.get_by_role("button", name=re.compile("Морган. 4"))).to_be_visible()
+
+    page.reload()
+    go(page, "Text")
+    expect(text_of(page, "At the door")).to_have_text(re.compile("Морган.* Да.$"))
+    saved = download(page, tomeglot.folder)
+    body = body_of(saved)
+    assert (saved.name, body.count("Морган")) == ("The Storm.ru.epub", 4)
+    assert "<p>Их там было ровно 12.</p>" in body
+    assert f"<p>И <em>саид</em> но.{MARK} Тшице. «Моррин» ушёл.</p>" in body
+
+
+def test_script_tags_from_a_book_a_model_or_an_editor_stay_text(tomeglot, translator, proofreader, open_tab):
+    script = "<script>document.title = 'taken'</script> <img src=x onerror=\"document.title = 'taken'\">"
+    escaped = script.replace("<", "&lt;")
+    proofreader.on("review", then={"notes": [{"paragraph": 1, "problem": script}]})
+    (tomeglot.folder / "names.csv").write_text("source,target\nsaid,<img src=x onerror=alert()>\n")
+    body = f"<h1>One {escaped}</h1><p>He said {escaped} and &lt;i1&gt; too.</p><script>alert(1)</script>"
+    review, page = open_text(tomeglot, open_tab, body, "--glossary", "names.csv")
+    expect(row_of(page, "He said").locator(".source")).to_have_text(f"He said {script} and <i1> too.")
+    expect(page.get_by_role("note").filter(has_text=script).first).to_be_visible()
+    text_of(page, "He said").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text(" <script>1</script> <b1>")
+    press(row_of(page, "He said"), "History")
+    expect(page.get_by_role("dialog").locator("ins")).to_contain_text("<script>1</script>")
+    assert page.locator("body script, main img, dialog img").count() == 0
+    page.keyboard.press("Escape")
+    for view, words in (("Queue", script), ("Names", "<img src=x"), ("Overview", "Run report")):
+        go(page, view)
+        expect(page.locator("main")).to_contain_text(words)
+        assert page.locator("body script, main img:not(.timeline)").count() == 0
+    assert page.title() == "book · Tomeglot"
+    assert "&lt;script&gt;1&lt;/script&gt; &lt;\u2060b1&gt;</p>" in body_of(download(page, tomeglot.folder))
+
+
+def test_no_editing_loses_markup_and_all_of_it_can_be_undone(tomeglot, translator, open_tab):
+    translator.on("draft", then=drafts({"I <i1>said</i1> no.<x2/> Twice.": "Я <i1>сказал</i1> нет.<x2/> Два."}))
+    review, page = open_text(tomeglot, open_tab, f"<p>I <em>said</em> no.{MARK} Twice.</p>")
+
+    def stored_after(*keys):
+        for key in keys:
+            page.keyboard.press(key) if key.isascii() else page.keyboard.type(key)
+        expect_saved(page)
+        return review.unit("Twice")["text"]
+
+    text_of(page, "Twice").click()
+    assert stored_after("Control+End", *["Backspace"] * 7, "ь") == "Я <i1>сказал</i1> неть<x2/>"
+    assert stored_after("Control+a", "Ни за что") == "Ни за что<x2/><i1></i1>"
+    assert stored_after("Home", "Control+Shift+ArrowRight", "Control+i") == "<i1>Ни</i1> за что<x2/>"
+    press(page, "Note mark 1")
+    assert stored_after() == "<i1>Ни</i1><x2/> за что"
+    page.keyboard.press("Control+End")
+    typing = page.context.new_cdp_session(page)
+    typing.send("Input.imeSetComposition", {"text": "やま", "selectionStart": 2, "selectionEnd": 2})
+    typing.send("Input.insertText", {"text": "山"})
+    assert stored_after() == "<i1>Ни</i1><x2/> за что山"
+    assert stored_after(*["Control+z"] * 20) == "Я <i1>сказал</i1> нет.<x2/> Два."
+    assert stored_after(*["Control+Shift+z"] * 20) == "<i1>Ни</i1><x2/> за что山"
+
+    for key in ("Control+a", "Delete", "Escape", "h"):
+        page.keyboard.press(key)
+    press(page.get_by_role("listitem").filter(has_text="writer"), "Restore")
+    expect(text_of(page, "Twice").locator("em")).to_have_text("сказал")
+    assert review.unit("Twice")["text"] == "Я <i1>сказал</i1> нет.<x2/> Два."
+
+
+def test_two_tabs_do_not_undo_each_other_and_the_model_only_proposes(tomeglot, translator, open_tab):
+    review, first = open_text(tomeglot, open_tab, "<p>It was a dark night.</p>")
+    second = open_tab(review)
+    go(second, "Text")
+    expect(text_of(second, "dark")).to_be_visible()
+    second.route("**/state?", lambda route: route.abort())  # it has not heard of the other's edit
+    text_of(first, "dark").fill("Ночь была тёмной.")
+    expect_saved(first)
+    text_of(second, "dark").fill("Стояла тёмная ночь.")
+    for page in (second, first):
+        expect(page.get_by_role("note")).to_contain_text("Стояла")
+        expect(text_of(page, "dark")).to_have_text("Ночь была тёмной.")
+    second.unroute("**/state?")
+    press(second, "Use it")
+    expect(text_of(first, "dark")).to_have_text("Стояла тёмная ночь.")
+    first.keyboard.press("Control+z")
+    expect(first.get_by_text("changed elsewhere")).to_be_visible()
+
+    translator.on("correct", "[1] Темна была та ночь.")
+    press(first, "Ask the model")
+    first.get_by_label("Instruction").fill("More solemn")
+    first.keyboard.press("Enter")
+    expect(first.get_by_role("note")).to_contain_text("More solemn")
+    assert review.unit("dark")["text"] == "Стояла тёмная ночь."
+    press(first, "Use it")
+    expect(text_of(second, "dark")).to_have_text("Темна была та ночь.")
+
+
+def test_a_misspelt_name_is_fixed_with_one_click_and_a_card_gets_a_fact(tomeglot, translator, open_tab):
+    translator.on("draft", then=drafts({"Morrin left.": "Морин ушёл."}))
+    body = "".join(f"<p>{text}</p>" for text in [*scenes_of("Morrin"), "Morrin left."])
+    _, page = open_text(tomeglot, open_tab, body)
+    press(page, "Fix")
+    expect(text_of(page, "Morrin left")).to_have_text("Моррин ушёл.")
+    expect(page.get_by_role("note")).to_have_count(0)
+    go(page, "Names")
+    page.get_by_text("Add a fact of your own").click()
+    page.get_by_label("How").fill("slow and grave")
+    press(page, "Add the fact")
+    expect(page.get_by_role("listitem").filter(has_text="slow and grave")).to_be_visible()
+    assert "slow and grave" in tomeglot.run("cards", PROJECT).stdout
+
+
+def test_search_and_replace_keeps_markup_and_capitals(tomeglot, open_tab):
+    review, page = open_text(tomeglot, open_tab, "<p>Lamp, <em>lamp</em> oil (lamps).</p><p>A lamp by the door.</p>")
+    go(page, "Search")
+    page.get_by_label("Find").fill("(ламп")
+    expect(page.get_by_text("1 match in 1 paragraph")).to_be_visible()
+    page.get_by_label("Find").fill("ламп")
+    page.get_by_label("Whole words").check()
+    page.get_by_label("Replace with").fill("свет $&")
+    page.get_by_label("Replace this one").last.uncheck()
+    press(page, "Replace 2")
+    expect(page.get_by_text("Replaced in 1 paragraph")).to_be_visible()
+    assert review.unit("oil")["text"] == "Свет $&, <i1>свет $&</i1> оил (лампс)."
+    assert not review.unit("door")["edited"]
+    press(page, "Undo")
+    expect(page.get_by_text("3 matches")).to_be_visible()
+
+
+def test_one_edits_while_it_runs_right_to_left_and_pauses(tomeglot, translator, open_tab):
+    paragraphs = tomeglot.write(chaptered(2, 1, 80))
+    tomeglot.run("translate", "book.txt", "--from", "en", "--to", "he", *tomeglot.servers, "--mode", "glossary")
+    released = threading.Event()
+
+    def in_hebrew(request):
+        released.wait(60)
+        return request.prose(
+            re.sub("[A-Za-z]", lambda at: chr(0x5D0 + ord(at[0]) % 27), it) for it in request.paragraphs
+        )
+
+    translator.on("draft", then=in_hebrew)
+    review = Review(tomeglot, "book.he.tomeglot", *tomeglot.servers)
+    page = open_tab(review)
+    page.set_viewport_size({"width": 380, "height": 700})
+    press(page, "Translate")
+    wait_until(lambda: translator.of("draft"))
+    press(page, "Pause")
+    expect(page.get_by_role("heading", name="Not translated yet")).to_be_visible()
+    press(page, "Translate")
+    wait_until(lambda: len(translator.of("draft")) == 2)
+    go(page, "Text")
+    text_of(page, paragraphs[1]).click()
+    page.keyboard.type("שלום")
+    expect_saved(page)
+    released.set()
+    expect(text_of(page, "Chapter 1")).to_have_text(re.compile("[א-ת]+ 1"))
+    review.wait_for_run()
+    expect(text_of(page, paragraphs[1])).to_have_css("direction", "rtl")
+    assert tomeglot.result("book.he.txt")[1] == "שלום"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
