@@ -137,7 +137,7 @@ def share(part: int, whole: int) -> str:
 
 def report_junk(glossaries: dict[str, list[Entry]], sample_file: Path | None) -> None:
     rows = [(book, entry.spellings[0]) for book, entries in glossaries.items() for entry in entries]
-    sample = sorted(rows, key=lambda row: hashlib.sha256("\t".join(row).encode()).digest())[:SAMPLE_SIZE]
+    sample = sorted(rows, key=lambda row: hashlib.sha256("/".join(row).encode()).digest())[:SAMPLE_SIZE]
     lines = (ROOT / "bench/litbank_junk.tsv").read_text(encoding="utf-8").splitlines()
     labels = {(book, source): label for book, source, label in (line.split("\t") for line in lines[1:])}
     counts = Counter(labels.get(row, "unlabelled") for row in sample)

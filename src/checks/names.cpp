@@ -26,6 +26,19 @@ bool is_a_name(const Token& word, const WordLists& lists) {
   return true;
 }
 
+/// Whether a translation may have a name for this word of the source. Unlike `is_a_name` it errs towards yes: "for
+/// Christ's sake" explains a capital too.
+bool may_be_a_name(const std::vector<Token>& words, size_t index, const WordLists& lists) {
+  const Token& word = words[index];
+  if (!word.capital || lists.has("common", word.folded) || lists.has("titles", word.folded)) {
+    return false;
+  }
+  const bool is_somebody = index + 1 < words.size() && (words[index + 1].gap == Gap::apostrophe ||
+                                                        lists.has("speech_verbs", words[index + 1].folded));
+  const bool is_proper = lists.has("not_names", word.folded) || (is_somebody && word.opens);
+  return is_a_name(word, lists) || (!lists.has_trait("capital_nouns") && is_proper);
+}
+
 /// "Indian" beside "India" in the source accounts for a longer word in the translation.
 bool is_built_on(const Token& token, const ExpectedName& name) {
   return name.has_lookalike && std::ranges::any_of(name.words, [&](const NameWord& word) {
@@ -176,14 +189,15 @@ class NameReviewer {
       return m_tokens.size();
     }
     const WordLists& lists = WordLists::of(m_sample.languages.source);
-    return std::ranges::count_if(tokenize(m_sample.source, lists), [&](const Token& word) {
+    const std::vector<Token> words = tokenize(m_sample.source, lists);
+    return std::ranges::count_if(words, [&](const Token& word) {
       const bool is_listed = std::ranges::any_of(m_names, [&](const ExpectedName& name) {
         return std::ranges::any_of(name.source_words,
                                    [&](const std::string& own) { return word.text.starts_with(own); });
       });
       const bool may_show =
           !m_lists.has_trait("capital_nouns") || gender_in(lists, "given", word.folded) != Gender::unknown;
-      return !is_listed && may_show && is_a_name(word, lists) &&
+      return !is_listed && may_show && may_be_a_name(words, &word - words.data(), lists) &&
              find_whole(m_sample.translation, word.text) == std::string::npos;
     });
   }

@@ -84,7 +84,9 @@ class Expectation {
     }
     const std::vector<std::string> words = telling_words(mention.spelling.source, m_from);
     name.source_words.insert(name.source_words.end(), words.begin(), words.end());
-    name.owed += has_unspaced(target) ? 1 : static_cast<int>(telling_words(target, m_to).size());
+    // "Voss" is given all of "Kapteeni Voss", where the title is not known as one, but calls for one word of it.
+    const size_t in_target = has_unspaced(target) ? 1 : telling_words(target, m_to).size();
+    name.owed += static_cast<int>(mention.spelling.target.empty() ? std::min(in_target, words.size()) : in_target);
     name.required = name.required || mention.certain;
     if (name.target.empty()) {
       name.source = mention.spelling.source;

@@ -36,6 +36,10 @@ std::optional<std::string> parse_category(std::string_view text) {
   return std::nullopt;
 }
 
+std::string tidy_term(std::string_view text) {
+  return tidy_line(replace_all(text, "\u00A0", " "));
+}
+
 bool is_character(const GlossaryEntry& entry) {
   return entry.category == k_character ||
          (entry.category.empty() && (entry.gender == Gender::male || entry.gender == Gender::female));

@@ -23,6 +23,9 @@ constexpr std::string_view k_term = "term";
 /// Knows the spellings of other tools: "PERSON", "place", "地名".
 std::optional<std::string> parse_category(std::string_view text);
 
+/// One line, with plain spaces for the no-break ones that spreadsheets and web pages leave.
+std::string tidy_term(std::string_view text);
+
 /// Who had the last word on an entry.
 enum class Origin { person, scan, model };
 constexpr Names<Origin, 3> k_origins{{"person", "scan", "model"}};

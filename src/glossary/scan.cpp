@@ -1,6 +1,7 @@
 #include "glossary/scan.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "book/tags.hpp"
@@ -25,6 +26,26 @@ std::vector<std::string> emphasised_in(const Unit& unit) {
   return texts;
 }
 
+/// An imprint, a colophon or a notice of copyright: a short chapter with several of the trade's words.
+std::set<int> publishers_pages(const std::vector<ScanPassage>& passages, const WordLists& lists) {
+  constexpr size_t k_longest = 5000;  // bytes
+  std::map<int, std::string> chapters;
+  size_t book_bytes = 0;
+  for (const ScanPassage& passage : passages) {
+    std::string& text = chapters[passage.chapter];
+    text += text.size() <= k_longest ? passage.text + " " : "";
+    book_bytes += passage.text.size();
+  }
+  std::set<int> pages;
+  for (const auto& [chapter, text] : chapters) {
+    const std::string folded = text.size() <= std::min(k_longest, book_bytes / 3) ? fold_case(text) : "";
+    if (std::ranges::count_if(lists.words("imprint"), [&](const auto& word) { return contains(folded, word); }) >= 2) {
+      pages.insert(chapter);
+    }
+  }
+  return pages;
+}
+
 /// Headings are left out, as their capitals mean nothing.
 std::vector<ScanPassage> passages_of(const Book& book, const WordLists& lists) {
   std::vector<ScanPassage> passages;
@@ -33,6 +54,8 @@ std::vector<ScanPassage> passages_of(const Book& book, const WordLists& lists) {
       passages.push_back({plain_text(unit.text), unit.chapter, emphasised_in(unit)});
     }
   }
+  const std::set<int> no_story = publishers_pages(passages, lists);
+  std::erase_if(passages, [&](const ScanPassage& passage) { return no_story.contains(passage.chapter); });
   for (ScanPassage& passage : passages) {
     passage.tokens = tokenize(passage.text, lists);
   }
@@ -57,9 +80,9 @@ bool is_a_mere_word(const NameGroup& group, size_t book_bytes, const SystemDicti
   const Evidence& evidence = head.evidence;
   const size_t a_theme = evidence.plain_words ? 20 : (book_bytes < k_short_story ? 3 : 8);
   const bool is_noun = evidence.articled * 2 > head.count();
-  const bool is_somebody =
-      evidence.acts > (is_noun ? 1 : 0) ||
-      (!is_noun && (evidence.owns > 0 || gender_in(lists, "given", head.words[0]) != Gender::unknown));
+  const bool is_somebody = evidence.acts > (is_noun ? 1 : 0) ||
+                           (!is_noun && (evidence.owns > 0 || gender_by_pronouns(evidence) != Gender::unknown ||
+                                         gender_in(lists, "given", head.words[0]) != Gender::unknown));
   return starts_with_capital(head.text) && count_mentions(group) < a_theme && !is_somebody &&
          (is_noun || head.category != k_location) &&
          std::ranges::all_of(
@@ -150,6 +173,7 @@ NameScan scan_names(const Book& book, const Language& language) {
   std::vector<NameForm> forms =
       language.spaces_between_sentences ? find_capitalised(passages, language) : find_unspaced(passages, lists);
   const SystemDictionary dictionary(language);
+  reconsider_forms(forms, lists, dictionary);
   std::ranges::move(find_coinages(passages, lists, dictionary), std::back_inserter(forms));
   std::ranges::sort(forms, [](const NameForm& a, const NameForm& b) {
     return a.count() != b.count() ? a.count() > b.count() : a.text < b.text;

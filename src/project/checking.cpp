@@ -18,7 +18,8 @@ std::optional<double> ratio_of_whole_book(const Project& project, const std::vec
 }  // namespace
 
 Inspection::Inspection(Project& project, const Glossary& glossary)
-    : m_languages(project.require_languages()),
+    : m_store(project.store()),
+      m_languages(project.require_languages()),
       m_glossary(glossary),
       m_backstory(backstory_of(project)),
       m_chunks(project.store().chunks()),
@@ -37,6 +38,7 @@ void Inspection::check() {
       checker.check(segment);
     }
   }
+  m_store.drop_accepted_findings(m_chunks);
 }
 
 Report check_project(Project& project) {
@@ -71,12 +73,16 @@ GlossaryEffect follow_glossary(Project& project, const Glossary& glossary, bool 
   Inspection inspection(project, glossary);
   const Renamer renamer(*applied, glossary, languages.target);
   std::map<UnitId, std::string> reasons;
+  std::set<UnitId> respelled;
   std::set<UnitId> to_amend;
   for (size_t index = 0; index < inspection.chunks().size(); ++index) {
     const Checker checker = inspection.checker_for(index);
     for (Segment& segment : inspection.chunks()[index].segments) {
       if (std::string reason = renamer.apply(segment, checker); !reason.empty()) {
         reasons[segment.unit] = std::move(reason);
+        if (segment.edit == 0) {  // for a person's text it is only a proposal
+          respelled.insert(segment.unit);
+        }
       }
       if (std::ranges::any_of(segment.findings, is_amendment)) {
         to_amend.insert(segment.unit);
@@ -92,7 +98,7 @@ GlossaryEffect follow_glossary(Project& project, const Glossary& glossary, bool 
     }
     store.save_applied_glossary(glossary.entries());
   });
-  return {reasons.size(), to_amend.size()};
+  return {respelled.size(), to_amend.size()};
 }
 
 }  // namespace tomeglot

@@ -15,10 +15,11 @@ class Inspection {
   const Cast& cast() const { return m_cast; }
   Checker checker_for(size_t chunk) const;
 
-  /// Runs every check again, on every translated segment.
+  /// Runs every check again, on every translated segment. A finding that a person has accepted is not raised again.
   void check();
 
  private:
+  const Store& m_store;
   LanguagePair m_languages;
   const Glossary& m_glossary;
   Backstory m_backstory;

@@ -127,8 +127,7 @@ void require_chrf(const Evaluation& evaluation, const fs::path& reference) {
   if (!reference.empty() && !evaluation.scores.chrf) {
     throw InputError(
         "{}: no part of it answers to a part that is translated. Give a reference with as many paragraphs or chapters "
-        "as "
-        "the book, or finish the translation",
+        "as the book, or finish the translation",
         reference.string());
   }
 }

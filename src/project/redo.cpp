@@ -7,6 +7,7 @@
 #include "project/checking.hpp"
 #include "project/project_glossary.hpp"
 #include "text/unicode.hpp"
+#include "util/edit_distance.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -25,7 +26,23 @@ Step first_step_of(Stage stage) {
   }
 }
 
-/// The units that have been as far as the stage, and have one of the findings.
+/// A kind that no finding has, but that is nearly one that some do, is a slip.
+void check_kinds(const std::vector<Chunk>& chunks, const std::vector<std::string>& sought) {
+  std::set<std::string> kinds{std::string(k_any_finding)};
+  for (const Chunk& chunk : chunks) {
+    for (const Segment& segment : chunk.segments) {
+      std::ranges::transform(segment.findings, std::inserter(kinds, kinds.end()), &Finding::kind);
+    }
+  }
+  for (const std::string& kind : sought) {
+    const auto meant = closest_match(kind, std::vector(kinds.begin(), kinds.end()));
+    if (meant && *meant != kind && kind != k_note && !is_doubt({kind}) && edit_distance<char>(kind, *meant) <= 2) {
+      throw InputError("--finding: no finding is of the kind '{}'. Did you mean '{}'?", kind, *meant);
+    }
+  }
+}
+
+/// The units that have been as far as the stage, and have one of the findings. A person's text is never redone.
 std::set<UnitId> eligible_units(const std::vector<Chunk>& chunks, const RedoOrder& order) {
   const auto is_sought = [&](const Finding& finding) {
     return std::ranges::any_of(order.findings,
@@ -34,7 +51,8 @@ std::set<UnitId> eligible_units(const std::vector<Chunk>& chunks, const RedoOrde
   std::set<UnitId> units;
   for (const Chunk& chunk : chunks) {
     for (const Segment& segment : chunk.segments) {
-      const bool has_been_there = !segment.text.empty() && segment.step > first_step_of(order.stage);
+      const bool has_been_there =
+          segment.edit == 0 && !segment.text.empty() && segment.step > first_step_of(order.stage);
       if (has_been_there && (order.findings.empty() || std::ranges::any_of(segment.findings, is_sought)) &&
           (order.stage != Stage::correct || std::ranges::any_of(segment.findings, is_correctable))) {
         units.insert(segment.unit);
@@ -75,6 +93,7 @@ std::vector<StoredUnit> redo(Project& project, const RedoOrder& order) {
   Inspection inspection(project, glossary);
   if (!order.findings.empty() || order.stage == Stage::correct) {
     inspection.check();
+    check_kinds(inspection.chunks(), order.findings);
   }
   std::vector<StoredUnit> picked = pick_units(store, inspection.chunks(), order);
   if (order.dry_run) {

@@ -11,7 +11,7 @@ NAMES = {
     "Elizabeth,Элизабет,female,\nLondon,Лондон,,\ntide-glass,приливное стекло,,\nWill,Уилл,male,\n",
     "de": "Morrin,Morrin,male,\nGreyhaven,Grauhafen,,\n",
     "pl": "Marek,Marek,male,\nMara,Mara,female,\n",
-    "fi": "Lisa,Liisa,female,\n",
+    "fi": "Lisa,Liisa,female,\nCaptain Voss,Kapteeni Voss,male,Voss\n",
     "ja": "Al,アル,male,\nMara Voss,マーラ・ヴォス,female,Mara\n",
 }
 
@@ -23,6 +23,8 @@ CASES = {
         ("Morrin nodded, and Morrin left.", "Моррин кивнул и ушёл."),
         ("Morrin waved, and Morrin sat.", "Моррин помахал, и Морринн сел.", 'name: "Морринн" should be "Моррин"'),
         ("Morrin sang, and Morrin wept.", "Моррин пел, а потом Джордж плакал.", 'name: "Джордж" should be "Моррин"'),
+        ("Morrin begged, for Christ's sake, and Morrin wept.", "Моррин молил, ради Христа, и плакал."),
+        ("Dupin said that Morrin lied, and Morrin left.", "По словам Дюпена, Моррин солгал и ушёл."),
         ("We all saw Morrin.", "Мы все видели Morrin.", 'name: "Morrin" should be "Моррин"'),
         ("Nobody had heard of Morrin.", "Никто о нём не слышал.", 'name: "Morrin" should be rendered as "Моррин"'),
         ("He wrote to Captain Voss.", "Он написал капитану Фосс.", 'name: "Фосс" should be "Восс"'),
@@ -66,6 +68,7 @@ CASES = {
     ],
     "fi": [
         ("He gave it to Lisa.", "Hän antoi sen Liisalle."),
+        ("Then Voss met the pilot.", "Sitten Voss tapasi Luotsin."),
         ("There he saw Lisa.", "Siellä oli Lisa.", 'name: "Lisa" should be "Liisa"'),
     ],
     "ja": [

@@ -79,6 +79,7 @@ FILES = {
     "unicode.txt": CSV.replace(",", "\t").encode("utf-16"),
     "titled.csv": f"My names,,,,\n,,,,\n{CSV},,,,\n".encode(),
     "other-tool.csv": 'Sex,Source_Term,Translation\nF,"Mara Voss", Мара Восс\n,Greyhaven,Грейхейвен'.encode(),
+    "russian.csv": "Оригинал;Перевод;Пол\nMara Voss;Мара Восс;жен\nGreyhaven;Грейхейвен;\n".encode(),
     "plain.dic": DIC.encode(),
     "windows.dic": DIC.replace("\n", "\r\n").encode("utf-8-sig"),
     "bars.dic": "Mara Voss = Мара Восс | PERSON | жен\nGreyhaven = Грейхейвен\n".encode(),
@@ -171,6 +172,13 @@ def test_a_gender_is_read_from_free_text(tomeglot, name):
 )
 def test_bare_pairs_are_read(tomeglot, name, text):
     assert convert(tomeglot, name, text, "source", "target")[0] == [("Greyhaven", "Greyhaven"), ("Mara", "Мара")]
+
+
+def test_counts_are_read_as_a_spreadsheet_shows_them(tomeglot):
+    counts = ["1204", "1,204", "1.204", "1\u00a0204", "1204.0", "1,204E+03", "１２０４"]
+    text = "".join(f"Name {index};;{count}\n" for index, count in enumerate(counts))
+    rows, _ = convert(tomeglot, "a.csv", f"source;target;mentions\n{text}Total;;8428\n", "mentions")
+    assert rows == [("1204",)] * len(counts)
 
 
 def test_a_regular_expression_is_taken_as_names_or_reported(tomeglot):

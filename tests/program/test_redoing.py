@@ -206,6 +206,7 @@ class TestRedo:
         for flags, message in (
             ([], "say what to redo"),
             (["--stage", "drat"], "expected one of glossary, summary"),
+            (["--finding", "notes"], "Did you mean 'note'?"),
             (["--chapters", "x"], "expected numbers and ranges"),
         ):
             assert message in tomeglot.run("redo", "book.ru.tomeglot", *flags, code=2).stderr

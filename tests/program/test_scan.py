@@ -1,7 +1,6 @@
 """What the statistics find in a book, with no model."""
 
 import csv
-from pathlib import Path
 
 import pytest
 
@@ -62,9 +61,9 @@ def test_places_and_terms_are_told_from_people_and_from_ordinary_words(tomeglot)
     }
 
 
-@pytest.mark.skipif(not Path("/usr/share/dict/american-english").exists(), reason="needs wamerican")
 def test_a_noun_that_is_in_no_dictionary_is_a_term(tomeglot):
-    assert list(scan(tomeglot, ["He fed the glimmerwick in the parlour of the theatre."] * 3)) == ["glimmerwick"]
+    book = ["The wooden-legged man fed the glimmerwick in the parlour of the theatre."] * 3
+    assert list(scan(tomeglot, book)) == ["glimmerwick"]
 
 
 def test_german_nouns_are_no_names(tomeglot):
@@ -95,6 +94,7 @@ def test_japanese_names_are_found_with_their_readings(tomeglot):
         "<p>朝、<ruby>志乃<rt>しの</rt></ruby>さんは窓を開けた。彼女の部屋は静かだった。</p>"
         "<p>「行こう」とレオンは言った。彼はテーブルの上の地図を見た。</p>"
         "<p>お婆さんは<ruby>源<rt>げん</rt></ruby>さんと白峰村へ行った。</p>"
+        "<p>絵の具箱は重い。絵の具箱が落ちた。袖の波模様は美しい。</p>"
     )
     write_epub(tomeglot.folder / "book.epub", [scene * 3])
     rows = scan(tomeglot, language="ja", book="book.epub")
@@ -125,6 +125,25 @@ def test_the_words_of_a_gutenberg_licence_are_no_entries(tomeglot):
     licence = ["You may copy it under the Project Gutenberg License, says the Literary Archive Foundation."] * 4
     marks = [f"*** {edge} OF THE PROJECT GUTENBERG EBOOK THE LAMP ***" for edge in ("START", "END")]
     assert list(scan(tomeglot, [*licence, marks[0], *scenes_of("Morrin"), marks[1], *licence])) == ["Morrin"]
+
+
+def test_the_words_of_a_publisher_s_page_are_no_entries(tomeglot):
+    imprint = (
+        "<p>This ebook is by Acme Press. Ask Acme Press or Ida Morrin about its copyright, or thank Acme Press.</p>"
+    )
+    write_epub(tomeglot.folder / "book.epub", [imprint, "".join(f"<p>{text}</p>" for text in scenes_of("Morrin") * 2)])
+    assert list(scan(tomeglot, book="book.epub")) == ["Morrin"]
+
+
+def test_a_word_that_stands_before_a_name_by_chance_is_no_part_of_it(tomeglot):
+    journey = ["They lived in Greyhaven.", "The road ran into Greyhaven.", "We stayed in Greyhaven in August."] * 2
+    chances = ["While in Greyhaven Morrin was ill, in August.", "We all called Morrin Morrin."]
+    assert list(scan(tomeglot, [*chances, *scenes_of("Morrin") * 2, *journey])) == ["Morrin", "Greyhaven"]
+
+
+def test_a_title_is_one_in_any_spelling_and_a_particle_stays_with_its_name(tomeglot):
+    rows = scan(tomeglot, [*scenes_of("Dr. Tuck") * 2, *scenes_of("Doctor Tuck"), *scenes_of("Madame d'Orsel", "she")])
+    assert {source: row["aliases"] for source, row in rows.items()} == {"Dr. Tuck": "Doctor Tuck", "Madame d'Orsel": ""}
 
 
 def test_a_name_is_not_found_in_the_word_that_it_spells(tomeglot, translator):

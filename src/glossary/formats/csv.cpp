@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "glossary/entry.hpp"
 #include "text/unicode.hpp"
 #include "util/error.hpp"
 #include "util/strings.hpp"
@@ -18,8 +19,7 @@ struct Collector {
 };
 
 void take_cell(void* bytes, size_t size, void* state) {
-  const std::string cell = replace_all({static_cast<const char*>(bytes), size}, "\u00A0", " ");
-  static_cast<Collector*>(state)->row.cells.push_back(tidy_line(cell));
+  static_cast<Collector*>(state)->row.cells.push_back(tidy_term({static_cast<const char*>(bytes), size}));
 }
 
 void end_row(int /*terminator*/, void* state) {

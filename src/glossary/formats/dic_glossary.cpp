@@ -16,12 +16,12 @@ GlossaryEntry parse_dic_line(std::string_view line, std::string_view file, size_
   if (equals == std::string_view::npos || is_blank(line.substr(0, equals))) {
     throw InputError("{}:{}: expected 'source = target, category, gender, notes'", file, number);
   }
-  const std::string fields = tidy_line(replace_all(line.substr(equals + 1), "\u00A0", " "));
+  const std::string fields = tidy_term(line.substr(equals + 1));
   const char delimiter = !fields.starts_with('"') && fields.find('|') < fields.find(',') ? '|' : ',';
   const std::vector<CsvRow> rows = parse_csv(fields, delimiter, file, number);
   const CsvRow row = rows.empty() ? CsvRow{} : rows[0];
   const std::span<const std::string> notes = std::span(row.cells).subspan(std::min<size_t>(3, row.cells.size()));
-  return {.source = tidy_line(replace_all(line.substr(0, equals), "\u00A0", " ")),
+  return {.source = tidy_term(line.substr(0, equals)),
           .target = row.cell(0),
           .category = parse_category(row.cell(1)).value_or(row.cell(1)),
           .gender = parse_gender(row.cell(2)),

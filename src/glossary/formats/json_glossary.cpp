@@ -21,28 +21,28 @@ std::string cell_of_value(const JsonValue& value) {
     return join(items, "|");
   }
   if (value.is_string()) {
-    return tidy_line(replace_all(value.get<std::string>(), "\u00A0", " "));
+    return tidy_term(value.get<std::string>());
   }
   return value.is_null() || value.is_object() ? "" : value.dump();
 }
 
 /// Blanks out a comma after the last item, which editing by hand leaves, and pandas' NaN for an empty cell.
 std::string without_slips(std::string text) {
- bool in_string = false;
- for (size_t at = 0; at < text.size(); ++at) {
-  if (in_string) {
-   in_string = text[at] != '"';
-   at += text[at] == '\\' ? 1 : 0;
-  } else if (text[at] == '"') {
-   in_string = true;
-  } else if (text.compare(at, 3, "NaN") == 0) {
-   text.replace(at, 3, R"( "")");
-  } else if (const size_t next = text[at] == ',' ? text.find_first_not_of(k_ascii_spaces, at + 1) : std::string::npos;
-     next != std::string::npos && (text[next] == ']' || text[next] == '}')) {
-   text[at] = ' ';
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (in_string) {
+      in_string = text[at] != '"';
+      at += text[at] == '\\' ? 1 : 0;
+    } else if (text[at] == '"') {
+      in_string = true;
+    } else if (text.compare(at, 3, "NaN") == 0) {
+      text.replace(at, 3, R"( "")");
+    } else if (const size_t next = text[at] == ',' ? text.find_first_not_of(k_ascii_spaces, at + 1) : std::string::npos;
+               next != std::string::npos && (text[next] == ']' || text[next] == '}')) {
+      text[at] = ' ';
+    }
   }
- }
- return text;
+  return text;
 }
 
 GlossaryFile read_entry_list(const JsonValue& list, std::string_view file) {

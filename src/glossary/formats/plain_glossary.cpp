@@ -17,10 +17,6 @@ bool is_remark(std::string_view line) {
   return is_blank(line) || trim(line).starts_with('#') || trim(line).starts_with("//");
 }
 
-std::string plain_field(std::string_view text) {
-  return tidy_line(replace_all(text, "\u00A0", " "));
-}
-
 /// `source → target # note`
 std::optional<GlossaryEntry> parse_arrow_line(std::string_view line) {
   const std::string text = replace_all(line, "→", "->");
@@ -30,9 +26,9 @@ std::optional<GlossaryEntry> parse_arrow_line(std::string_view line) {
   }
   const std::string_view rest = std::string_view(text).substr(arrow + 2);
   const size_t hash = std::min(rest.find('#'), rest.size());
-  return GlossaryEntry{.source = plain_field(text.substr(0, arrow)),
-                       .target = plain_field(rest.substr(0, hash)),
-                       .note = plain_field(trim(rest.substr(hash), "#"))};
+  return GlossaryEntry{.source = tidy_term(text.substr(0, arrow)),
+                       .target = tidy_term(rest.substr(0, hash)),
+                       .note = tidy_term(trim(rest.substr(hash), "#"))};
 }
 
 /// bilingual_book_maker's, in which the last of two spellings wins.
@@ -60,7 +56,7 @@ std::optional<GlossaryEntry> parse_tab_line(std::string_view line) {
   const std::string text = replace_all(line, "    ", "\t");
   std::vector<std::string> fields;
   for (const std::string_view field : split(text, '\t')) {
-    if (const std::string plain = plain_field(field); !plain.empty()) {
+    if (const std::string plain = tidy_term(field); !plain.empty()) {
       fields.push_back(plain);
     }
   }
@@ -100,7 +96,7 @@ GlossaryFile parse_blocks(const Lines& lines, std::string_view file) {
   GlossaryFile glossary;
   size_t in_block = 0;
   for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string line = plain_field(lines[index]);
+    const std::string line = tidy_term(lines[index]);
     in_block = line.empty() ? 0 : in_block + 1;
     if (in_block == 1) {
       glossary.entries.push_back({.source = line, .target = line});

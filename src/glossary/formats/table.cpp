@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "text/unicode.hpp"
 #include "util/error.hpp"
@@ -12,15 +13,15 @@ namespace {
 
 enum class Column { source, target, category, gender, aliases, forms, reading, note, info, mentions, origin, regex };
 constexpr Names<Column, 12> k_column_names{{
-    "source source_term src srt original_name original term",
-    "target target_term translated_term translation dst translated_name",
-    "category type",
-    "gender sex",
+    "source source_term src srt original_name original term оригинал термин 原文",
+    "target target_term translated_term translation dst translated_name перевод 译文 譯文 訳文",
+    "category type категория тип 类型",
+    "gender sex пол род 性别 性別",
     "aliases alias",
     "forms",
     "reading",
-    "notes note comment comments personality speech_style additional_info",
-    "info",
+    "notes note comment comments personality speech_style additional_info примечание комментарий",
+    "info 备注 描述",
     "mentions count",
     "origin",
     "regex",
@@ -29,8 +30,7 @@ constexpr Names<Column, 12> k_column_names{{
 constexpr std::string_view k_list_separators = "|;,";
 
 std::optional<Column> column_named(std::string_view header) {
-  const std::string spaced = replace_all(header, "\u00A0", " ");
-  const std::string name = replace_all(replace_all(ascii_lower(trim(spaced, "\" \t*:")), " ", "_"), "-", "_");
+  const std::string name = replace_all(replace_all(fold_case(trim(tidy_term(header), "\" *:")), " ", "_"), "-", "_");
   for (size_t index = 0; index < k_column_names.all.size(); ++index) {
     if (is_one_of(name, k_column_names.all.at(index))) {
       return static_cast<Column>(index);
@@ -74,6 +74,24 @@ std::vector<Alias> parse_items(std::string_view cell, std::string_view separator
   return items;
 }
 
+/// As a spreadsheet shows a whole number: "1,204", "1 204", "1.204", "1204.0" or "1.204E+03". Anything else is 0.
+size_t parse_count(std::string_view cell) {
+  std::string number = fold_case(cell);
+  std::erase_if(number, [](char c) { return c == ' ' || c == '\''; });
+  const size_t mark = number.find_last_of(",.");
+  if (mark != std::string::npos && number.size() - mark == 4 && !contains(number, "e")) {
+    std::erase_if(number, [](char c) { return c == ',' || c == '.'; });
+  }
+  const double count = parse_number<double>(replace_all(number, ",", ".")).value_or(0);
+  return count >= 0 && count < 1e9 ? std::lround(count) : 0;
+}
+
+/// A row that a spreadsheet has put under the others, with nothing but the sum of their counts.
+bool is_a_total(const GlossaryEntry& row) {
+  return row.mentions > 0 && row == GlossaryEntry{.source = row.source, .mentions = row.mentions} &&
+         is_one_of(fold_case(trim(row.source, ":")), "total sum итого всего 合计 总计 合計 gesamt summe");
+}
+
 void add_note(GlossaryEntry& entry, std::string_view note) {
   entry.note.append(entry.note.empty() ? "" : "; ").append(note);
 }
@@ -113,7 +131,7 @@ bool take_cell_of(GlossaryEntry& entry, Column column, const std::string& cell) 
       add_note(entry, cell);
       return true;
     case Column::mentions:
-      entry.mentions = parse_number<size_t>(cell.substr(0, cell.find('.'))).value_or(0);
+      entry.mentions = parse_count(cell);
       return true;
     case Column::origin:
       entry.origin = k_origins.parse(ascii_lower(cell)).value_or(Origin::person);
@@ -159,6 +177,9 @@ void add_record(GlossaryFile& file, const Record& record, std::string_view place
         !is_one_of(header, "case_sensitive dst_choices info_choices")) {
       entry.other_cells.emplace_back(header, cell);
     }
+  }
+  if (is_a_total(entry)) {
+    return;
   }
   const std::optional<std::string> names = is_pattern ? names_in_pattern(entry.source) : entry.source;
   if (!names) {

@@ -95,7 +95,7 @@ class Workbook {
       const size_t column = cell->has_attribute("r") ? column_index(cell->attribute("r")) : cells.size();
       if (column < k_most_columns) {
         cells.resize(std::max(cells.size(), column + 1));
-        cells[column] = tidy_line(replace_all(replace_all(value_of(*cell), "_x000D_", " "), "\u00A0", " "));
+        cells[column] = tidy_term(replace_all(value_of(*cell), "_x000D_", " "));
         m_cell_text += cells[column].size();
       }
       if (m_cell_text > k_most_cell_text) {

@@ -84,7 +84,7 @@ class SpanReader {
       return (m_tokens[next].capital && m_tokens[next].text.size() > 1) || is_in("places", next) ? next : last;
     }
     if (has_gap(next, Gap::apostrophe)) {
-      return is_initial(last) ? next : last;
+      return is_initial(last) || (is_in("particles", last) && m_tokens[next].capital) ? next : last;
     }
     if (!has_gap(next, Gap::space)) {
       return last;
@@ -173,6 +173,12 @@ class FormCollector {
     std::map<std::string, size_t> spellings;  ///< with a weight that favours the nominative
   };
 
+  std::string spelled_out(const std::string& title) const {
+    const std::vector<WordLists::Row>& rows = m_lists.rows("same_titles");
+    const auto row = std::ranges::find_if(rows, [&](const auto& each) { return std::ranges::count(each, title) > 0; });
+    return row == rows.end() ? title : row->front();
+  }
+
   NameForm& form_at(const std::vector<Token>& tokens, const NameSpan& span) {
     NameForm form;
     for (size_t index = span.first; index < span.core; ++index) {
@@ -189,6 +195,7 @@ class FormCollector {
       }
     }
     const std::string key = form.title + ":" + join(form.words, " ");
+    form.title = spelled_out(form.title);
     Found& found = m_found.try_emplace(key, Found{std::move(form)}).first->second;
     const Token& head = tokens[span.core];
     const bool is_plain = m_vocabulary.lemma_of(head.folded) == head.folded;
@@ -198,7 +205,7 @@ class FormCollector {
                    ? in_title_case(spelling)
                    : spelling;
     std::erase_if(spelling, [](char c) { return c == '_' || c == '*'; });
-    found.spellings[tidy_line(replace_all(spelling, "\u00A0", " "))] += is_plain ? k_nominative : 1;
+    found.spellings[tidy_term(spelling)] += is_plain ? k_nominative : 1;
     return found.form;
   }
 
@@ -267,6 +274,10 @@ class FormCollector {
     if (is_listed("titles", word)) {  // "the Queen" is somebody's only name if no name ever follows it
       return !is_a_speaker || form.evidence.articled * 2 < form.count() ||
              form.count() * 5 < (use.capital + use.opening) * 4;
+    }
+    if (m_lists.has("also_words", word) && form.evidence.acts + form.evidence.owns == 0 &&
+        form.evidence.governed * 2 > form.count()) {  // "in August"
+      return true;
     }
     if (is_a_speaker || gender_in(m_lists, "given", word) != Gender::unknown) {
       return false;

@@ -59,7 +59,7 @@ std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, co
     } else if (is_frequent_noun) {
       coined = coined || dictionary.lacks_anything_like(fold_case(text));
     }
-    if (coined) {
+    if (coined && !lists.ends_in("not_name_endings", text)) {  // "the wooden-legged man"
       word.form.text = text;
       word.form.words = {fold_case(text)};
       word.form.category = k_term;

@@ -191,6 +191,15 @@ class NameSorter {
 
   void add_titled(const NameForm& form) {
     const std::string& name = form.words[0];
+    const Bearers spelled_otherwise = those_who(Gender::unknown, [&](const Bearer& bearer) {  // "Dr." and "Doctor"
+      return std::ranges::any_of(bearer.forms, [&](const NameForm* other) {
+        return other->title == form.title && other->words == form.words;
+      });
+    });
+    if (!spelled_otherwise.empty()) {
+      join_or_start(spelled_otherwise[0], form, "", name);
+      return;
+    }
     const Bearers family = those_who(judge_gender({&form}, m_lists), [&](const Bearer& bearer) {
       return bearer.surname == name && !bearer.given.empty();
     });

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "glossary/scan/name_form.hpp"
 
@@ -42,7 +44,46 @@ double lean_of_name(const NameForm& form, const WordLists& lists) {
          (lists.ends_in("name_endings.female", first) ? 0.25 : 0);
 }
 
+/// What is known of the words that stand alone somewhere.
+struct BareWord {
+  std::string_view category;
+  size_t count = 0;
+};
+
+/// A well-known name and the word that happens to stand before it: "in Moscow Pierre was", "Curse Morrin!".
+bool is_a_chance_pair(const NameForm& form, std::map<std::string, BareWord>& bare, const WordLists& lists,
+                      const SystemDictionary& dictionary) {
+  if (form.words.size() != 2 || !form.title.empty() || bare[form.words[1]].category != k_character ||
+      bare[form.words[1]].count < form.count() * 5) {
+    return false;
+  }
+  const std::string& first = form.words[0];
+  const bool is_a_place = bare[first].category == k_location && bare[first].count > form.count();
+  const bool is_a_word = form.count() == 1 && (dictionary.has(first) || lists.has("not_names", first));
+  return first == form.words[1] || ((is_a_place || is_a_word) && gender_in(lists, "given", first) == Gender::unknown);
+}
+
 }  // namespace
+
+void reconsider_forms(std::vector<NameForm>& forms, const WordLists& lists, const SystemDictionary& dictionary) {
+  std::map<std::string, BareWord> bare;
+  std::set<std::string> of_people;
+  for (const NameForm& form : forms) {
+    if (form.category == k_character && form.count() > 1) {
+      of_people.insert({form.words.front(), form.words.back()});
+    }
+  }
+  for (NameForm& form : forms) {
+    if (form.words.size() == 1 && form.title.empty()) {
+      // "Hope" is no term of the book's, where there is a Mr. Hope.
+      if (form.category == k_term && form.evidence.articled * 4 < form.count() && of_people.contains(form.words[0])) {
+        form.category = k_character;
+      }
+      bare[form.words[0]] = {form.category, form.count()};
+    }
+  }
+  std::erase_if(forms, [&](const NameForm& form) { return is_a_chance_pair(form, bare, lists, dictionary); });
+}
 
 std::string_view judge_category(const NameForm& form, const WordLists& lists) {
   const Evidence& evidence = form.evidence;

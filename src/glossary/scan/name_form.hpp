@@ -60,6 +60,8 @@ std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const Wor
 
 /// Of a form that `find_capitalised` has found.
 std::string_view judge_category(const NameForm& form, const WordLists& lists);
+/// Mends what a form's own mentions could not tell, by comparing it with the other forms.
+void reconsider_forms(std::vector<NameForm>& forms, const WordLists& lists, const SystemDictionary& dictionary);
 Gender judge_gender(const NameGroup& group, const WordLists& lists);
 /// Only if they leave little doubt.
 Gender gender_by_pronouns(const Evidence& evidence);

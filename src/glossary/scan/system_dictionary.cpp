@@ -6,36 +6,84 @@
 #include "text/unicode.hpp"
 #include "util/edit_distance.hpp"
 #include "util/files.hpp"
-#include "util/strings.hpp"
 
 namespace tomeglot {
+namespace {
+
+constexpr size_t k_longest_listed_word = 63;  ///< in bytes
+constexpr size_t k_first_bytes = 256;
+
+size_t shelf_for(size_t size, unsigned char first_byte) {
+  return (size * k_first_bytes) + first_byte;
+}
+
+template <typename Test>
+bool any_on_shelf(std::string_view shelf, size_t size, const Test& test) {
+  for (size_t at = 0; at < shelf.size(); at += size) {
+    if (test(shelf.substr(at, size))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 SystemDictionary::SystemDictionary(const Language& language) : m_stemmer(language) {
   for (const std::string& name : WordLists::of(language).words("dictionaries")) {
     const fs::path path = fs::path("/usr/share/dict") / name;
-    const std::string text = fs::is_regular_file(path) ? read_file(path, 128 * k_mebibyte) : "";
-    for (const std::string_view word : split(text, '\n')) {
-      if (!word.empty() && !starts_with_capital(word)) {
-        m_words.insert(fold_case(word));
+    if (!fs::is_regular_file(path)) {
+      continue;
+    }
+    m_shelves.resize(shelf_for(k_longest_listed_word + 1, 0));
+    const std::string text = read_file(path, 128 * k_mebibyte);
+    size_t start = 0;
+    bool is_plain = true;
+    for (size_t at = 0; const char byte : text) {
+      if (byte == '\n') {
+        const std::string_view word(text.data() + start, at - start);
+        if (is_plain) {
+          shelve(word);
+        } else if (!word.ends_with("'s") && !starts_with_capital(word)) {
+          shelve(fold_case(word));
+        }
+        start = at + 1;
       }
+      is_plain = byte == '\n' || (is_plain && byte >= 'a' && byte <= 'z');
+      ++at;
     }
   }
 }
 
-bool SystemDictionary::has(const std::string& word) const {
-  return m_words.contains(word);
+bool SystemDictionary::has(std::string_view word) const {
+  return !m_shelves.empty() && !word.empty() && word.size() <= k_longest_listed_word &&
+         any_on_shelf(m_shelves[shelf_for(word.size(), word[0])], word.size(),
+                      [&](std::string_view known) { return known == word; });
 }
 
 bool SystemDictionary::lacks_anything_like(const std::string& word) const {
-  if (m_words.empty() || has(word) || has(m_stemmer.stem(word))) {
-    return false;
-  }
   std::string swapped = word;  // "theatre"
   std::swap(swapped[word.size() - 1], swapped[word.size() - 2]);
-  return !has(swapped) && std::ranges::none_of(m_words, [&](const std::string& known) {
-    return known.size() + 1 >= word.size() && known.size() <= word.size() + 1 &&
-           (known[0] == word[0] || known.back() == word.back()) && edit_distance<char>(known, word) <= 1;
-  });
+  if (m_shelves.empty() || has(word) || has(m_stemmer.stem(word)) || has(swapped)) {
+    return false;
+  }
+  const auto is_near = [&](std::string_view known) {
+    return (known[0] == word[0] || known.back() == word.back()) && edit_distance<char>(known, word) <= 1;
+  };
+  for (size_t size = word.size() - 1; size <= std::min(word.size() + 1, k_longest_listed_word); ++size) {
+    for (size_t shelf = shelf_for(size, 0); shelf < shelf_for(size + 1, 0); ++shelf) {
+      if (any_on_shelf(m_shelves[shelf], size, is_near)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+void SystemDictionary::shelve(std::string_view word) {
+  if (!word.empty() && word.size() <= k_longest_listed_word) {
+    m_shelves[shelf_for(word.size(), word[0])] += word;
+  }
 }
 
 }  // namespace tomeglot

@@ -1,25 +1,30 @@
 #pragma once
 
-#include <unordered_set>
+#include <vector>
 
 #include "text/stemmer.hpp"
 
 namespace tomeglot {
 
 /// The ordinary words of a language, from the lists in /usr/share/dict. It is empty if none is installed.
+///
+/// A scan asks about a few thousand words. Hashing half a million first would take longer than most scans, so the
+/// words are only dealt onto shelves, by their size and their first byte.
 class SystemDictionary {
  public:
   explicit SystemDictionary(const Language& language);
 
   /// Words are case-folded.
-  bool has(const std::string& word) const;
+  bool has(std::string_view word) const;
 
   /// One letter off is an old spelling, or dialect. An empty dictionary lacks nothing.
   bool lacks_anything_like(const std::string& word) const;
 
  private:
+  void shelve(std::string_view word);
+
   Stemmer m_stemmer;
-  std::unordered_set<std::string> m_words;
+  std::vector<std::string> m_shelves;  ///< each holds its words end to end
 };
 
 }  // namespace tomeglot

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 
@@ -40,6 +41,14 @@ bool is_unknown_word(std::string_view text) {
   return length_of_first_word(text) == 1;
 }
 
+/// Whether a known word runs across `at`, as 絵の具 does from its kana into the kanji after them.
+bool is_inside_a_word(std::string_view text, size_t at) {
+  constexpr size_t k_bytes = 3;  // of a kana or a kanji
+  return std::ranges::any_of(std::array{size_t{1}, size_t{2}}, [&](size_t back) {
+    return at >= back * k_bytes && length_of_first_word(text.substr(at - (back * k_bytes), 6 * k_bytes)) > back;
+  });
+}
+
 /// ハハハハ
 bool is_a_noise(std::u32string text) {
   const size_t length = text.size();
@@ -68,7 +77,7 @@ class GramFinder {
   std::vector<NameForm> forms() const {
     std::map<std::string_view, NameForm> found;
     for (const auto& [text, gram] : m_grams) {
-      if (const std::string_view category = category_of(text, gram); !category.empty()) {
+      if (const std::string_view category = category_of(text, gram); !category.empty() && !is_a_tail(gram)) {
         found.emplace(text, form_of(text, gram, category));
       }
     }
@@ -126,7 +135,10 @@ class GramFinder {
   void add_run(size_t number, std::string_view run) {
     run = trim_dots(run);
     run.remove_prefix(listed_at(run, m_lists.words("name_prefixes")).size());
-    const std::string_view title = listed_at(run, m_lists.words("titles"), true);
+    std::string_view title = listed_at(run, m_lists.words("titles"), true);
+    if (!title.empty() && is_inside_a_word(run, run.size() - title.size())) {  // the 様 of 模様
+      title = {};
+    }
     if (!run.empty() && !m_lists.has("common", run) &&
         !m_lists.has("common", run.substr(0, run.size() - title.size())) && !is_a_noise(to_utf32(run))) {
       add(number,
@@ -180,6 +192,12 @@ class GramFinder {
       }
     }
     return gram.commonest_extension * 5 < gram.count() * 4;
+  }
+
+  bool is_a_tail(const Gram& gram) const {
+    return m_whole_runs && std::ranges::all_of(gram.sightings, [&](const Sighting& sighting) {
+             return is_inside_a_word(m_passages[sighting.passage].text, sighting.at);
+           });
   }
 
   std::string_view category_of(std::string_view text, const Gram& gram) const {

@@ -109,8 +109,10 @@ void Vocabulary::find_lemmas(const Language& language) {
     std::erase_if(forms, [&](const std::string& form) { return form != word && use_of(form).acts > 1; });
     size_t explained = 0;
     for (const std::string& form : forms) {
-      explained += weight(form);
+      explained += 2 * weight(form);
     }
+    // Анна and Анне may explain each other, but only one ends like a nominative.
+    explained += m_lists.ends_in("declined.male", word) || m_lists.ends_in("declined.female", word) ? 1 : 0;
     for (const std::string& form : forms) {
       if (m_uses.contains(form)) {
         claims.emplace(std::pair(explained, word), form);
