@@ -163,7 +163,11 @@ class NameReviewer {
   void blame_strangers(std::vector<bool>& wrong) {
     std::vector<size_t> strangers;
     for (size_t index = 0; index < m_tokens.size(); ++index) {
+      const auto holds_it = [&](const ExpectedName& name) {  // as a title that the lists lack
+        return find_whole(name.entry->target, m_tokens[index].text) != std::string::npos;
+      };
       if (m_owners[index] == nullptr && is_a_name(m_tokens[index], m_lists) &&
+          std::ranges::none_of(m_names, holds_it) &&
           find_whole(m_sample.source, m_tokens[index].text) == std::string::npos) {
         strangers.push_back(index);
       }

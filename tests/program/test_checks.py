@@ -8,7 +8,8 @@ from support.stories import drafts
 
 NAMES = {
     "ru": "Morrin,Моррин,male,\nMara Voss,Мара Восс,female,Mara|Voss|Molly=Молли|Mare\nLev,Лев,male,\n"
-    "Elizabeth,Элизабет,female,\nLondon,Лондон,,\ntide-glass,приливное стекло,,\nWill,Уилл,male,\n",
+    "Elizabeth,Элизабет,female,\nLondon,Лондон,,\ntide-glass,приливное стекло,,\nWill,Уилл,male,\n"
+    "Mrs. Roe,Мрс. Роу,female,\n",
     "de": "Morrin,Morrin,male,\nGreyhaven,Grauhafen,,\n",
     "pl": "Marek,Marek,male,\nMara,Mara,female,\n",
     "fi": "Lisa,Liisa,female,\nCaptain Voss,Kapteeni Voss,male,Voss\n",
@@ -25,6 +26,7 @@ CASES = {
         ("Morrin sang, and Morrin wept.", "Моррин пел, а потом Джордж плакал.", 'name: "Джордж" should be "Моррин"'),
         ("Morrin begged, for Christ's sake, and Morrin wept.", "Моррин молил, ради Христа, и плакал."),
         ("Dupin said that Morrin lied, and Morrin left.", "По словам Дюпена, Моррин солгал и ушёл."),
+        ("Morrin met Mrs. Roe, and Morrin bowed.", "Моррин встретил Мрс. Роу и поклонился."),
         ("We all saw Morrin.", "Мы все видели Morrin.", 'name: "Morrin" should be "Моррин"'),
         ("Nobody had heard of Morrin.", "Никто о нём не слышал.", 'name: "Morrin" should be rendered as "Моррин"'),
         ("He wrote to Captain Voss.", "Он написал капитану Фосс.", 'name: "Фосс" should be "Восс"'),
