@@ -20,11 +20,13 @@ add_folder(store USES checks LINKS ${SQLiteCpp_LIBRARY} SQLite::SQLite3)
 add_folder(llm USES util LINKS CURL::libcurl nlohmann_json::nlohmann_json)
 add_folder(rig USES llm LINKS CURL::libcurl nlohmann_json::nlohmann_json)
 add_folder(pipeline USES store llm LINKS nlohmann_json::nlohmann_json)
-add_folder(project USES pipeline rig formats LINKS PkgConfig::tomlplusplus nlohmann_json::nlohmann_json)
+add_folder(exchange USES store formats LINKS ICU::uc nlohmann_json::nlohmann_json)
+add_folder(project USES pipeline rig exchange LINKS PkgConfig::tomlplusplus nlohmann_json::nlohmann_json)
 add_folder(review USES project LINKS PkgConfig::cpp-httplib nlohmann_json::nlohmann_json)
 add_folder(cli USES review LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 target_link_libraries(tomeglot_util PUBLIC fmt::fmt tl::expected Threads::Threads)
+target_compile_definitions(tomeglot_exchange PRIVATE TOMEGLOT_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(tomeglot_cli PRIVATE TOMEGLOT_VERSION="${PROJECT_VERSION}")
 
 # Newer expat deprecates position functions whose replacements the older one lacks.

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from support import tiny_models
+from support.edited_story import Story
 from support.fake_machine import Machine
 from support.program import Program
 from support.scripted_server import ScriptedServer
@@ -26,6 +27,11 @@ def tomeglot(tmp_path, translator, proofreader):
     program = Program(tmp_path, translator, proofreader)
     yield program
     program.stop_all()
+
+
+@pytest.fixture
+def story(tomeglot, translator, proofreader):
+    return Story(tomeglot, translator, proofreader)
 
 
 @pytest.fixture

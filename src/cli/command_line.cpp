@@ -32,6 +32,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_cards(program);
   add_redo(program);
   add_export(program);
+  add_import(program);
   add_glossary(program);
   add_eval(program);
   add_prompts(program);

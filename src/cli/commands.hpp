@@ -21,6 +21,7 @@ void add_eval(CliCommand& program);
 void add_glossary(CliCommand& program);
 void add_export(CliCommand& program);
 void add_review(CliCommand& program);
+void add_import(CliCommand& program);
 void add_prompts(CliCommand& program);
 void add_rig(CliCommand& program);
 

@@ -89,9 +89,14 @@ class DocxWriter {
     for (size_t column = 0; column < columns; ++column) {
       grid += fmt::format(R"(<w:gridCol w:w="{}"/>)", k_text_width / columns);
     }
+    constexpr std::string_view k_parallel_text =
+        R"(<w:tblBorders><w:insideH w:val="single" w:sz="4" w:color="D9D9D9"/></w:tblBorders>)"
+        R"(<w:tblLayout w:type="fixed"/><w:tblCellMar><w:top w:w="80" w:type="dxa"/><w:left w:w="120" w:type="dxa"/>)"
+        R"(<w:right w:w="120" w:type="dxa"/></w:tblCellMar>)";
     return fmt::format(
-        R"(<w:tbl><w:tblPr>{}<w:tblW w:w="5000" w:type="pct"/></w:tblPr><w:tblGrid>{}</w:tblGrid>{}</w:tbl><w:p/>)",
-        m_book.languages.target.right_to_left ? "<w:bidiVisual/>" : "", grid, rows);
+        R"(<w:tbl><w:tblPr>{}<w:tblW w:w="5000" w:type="pct"/>{}</w:tblPr><w:tblGrid>{}</w:tblGrid>{}</w:tbl><w:p/>)",
+        m_book.languages.target.right_to_left ? "<w:bidiVisual/>" : "", cells[0].is_source ? k_parallel_text : "", grid,
+        rows);
   }
 
   std::string paragraph(const Block& block) {

@@ -31,20 +31,18 @@ void refuse_overwriting(const fs::path& output, const fs::path& source) {
   }
 }
 
-/// `original` is where the user keeps the book, and so the pictures of a page. `edits` are written as they were typed.
-std::string make_book(const Source& source, const fs::path& original, Edition edition, const OutputOptions& options,
-                      const fs::path& output, Remarks& remarks, const Translations& edits = {}) {
+/// `original` is where the user keeps the book, and so the pictures of a page.
+Edition edition_of(const Source& source, const fs::path& original, Edition edition, const OutputOptions& options) {
   if (const auto typography = options.typography_for(edition.languages.target)) {
     typeset_all(edition.translations, source.book(), *typography);
-  }
-  for (size_t index = 0; index < edits.size(); ++index) {
-    if (edits[index]) {
-      edition.translations[index] = edits[index];
-    }
   }
   edition.bilingual = options.bilingual;
   edition.name = name_of_book(original).filename();
   edition.read_sibling = reader_within(fs::absolute(original).parent_path());
+  return edition;
+}
+
+std::string make_book(const Source& source, const Edition& edition, const fs::path& output, Remarks& remarks) {
   WrittenBook book = write_document(*source.document, edition, format_named_by(output).value());
   if (book.pictures_left_out > 0) {
     remarks.push_back(fmt::format("{}: alt text stands in for {}, missing from the book or not PNG, JPEG, GIF or SVG",
@@ -79,51 +77,69 @@ fs::path default_output(const Source& source, const Language& target, const Outp
                             source.document->extension()));
 }
 
+std::string formats_for(const Source& source) {
+  const Format own = source.document->format();
+  return fmt::format("{}.epub, .fb2, .fb2.zip, .docx or .txt",
+                     can_write(own, Format::epub) ? "" : fmt::format("{}, ", k_extensions[own]));
+}
+
 void check_output(const fs::path& output, const Source& source) {
   refuse_overwriting(output, source.path);
-  const Format own = source.document->format();
-  if (const auto wanted = format_named_by(output); !wanted || !can_write(*wanted, own)) {
-    throw InputError(
-        "{}: the extension picks the format, and this book can be written as {}.epub, .fb2, .fb2.zip, .docx or .txt",
-        output.string(), can_write(own, Format::epub) ? "" : fmt::format("{}, ", k_extensions[own]));
+  if (const auto wanted = format_named_by(output); !wanted || !can_write(*wanted, source.document->format())) {
+    throw InputError("{}: the extension picks the format, and this book can be written as {}", output.string(),
+                     formats_for(source));
   }
   require_writable(output);
 }
 
-void check_output(const fs::path& output, const Source& source, Project& project) {
+void refuse_overwriting(const fs::path& output, const Source& source, Project& project) {
   refuse_overwriting(output, project.folder() / source.name_of_copy());
   refuse_overwriting(output, project.store().fact("source_path").value_or(source.path));
+}
+
+void check_output(const fs::path& output, const Source& source, Project& project) {
+  refuse_overwriting(output, source, project);
   check_output(output, source);
 }
 
-Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options) {
+Edition edition_of(Project& project, const Source& source, Translations translations, Translations edits,
+                   const OutputOptions& options) {
+  Edition edition = edition_of(source, project.store().fact("source_path").value_or(source.path),
+                               {std::move(translations), project.require_languages()}, options);
+  for (size_t index = 0; index < edits.size(); ++index) {
+    if (edits[index]) {
+      edition.translations[index] = std::move(edits[index]);
+    }
+  }
+  return edition;
+}
+
+void write_output(Project& project, const fs::path& output, std::string_view bytes, Remarks& remarks) {
   Store& store = project.store();
-  Remarks remarks;
-  const std::string bytes = make_book(source, store.fact("source_path").value_or(source.path),
-                                      {store.translations_for(source.book()), project.require_languages()}, options,
-                                      output, remarks, store.edits_for(source.book()));
   // Noted first, so that no crash can leave a file of ours that we do not know.
   store.set_fact(output_fact(bytes), "");
   replace_output(
       output, bytes, [&](std::string_view old) { return store.fact(output_fact(old)).has_value(); }, remarks);
+}
+
+Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options) {
+  Store& store = project.store();
+  Edition edition;
+  store.snapshot([&] {
+    edition =
+        edition_of(project, source, store.translations_for(source.book()), store.edits_for(source.book()), options);
+  });
+  Remarks remarks;
+  write_output(project, output, make_book(source, edition, output, remarks), remarks);
   return remarks;
 }
 
 void remember_output_options(Project& project, const OutputOptions& options) {
-  std::string lines;
-  for (const auto& [key, value] : options.typography) {
-    lines += fmt::format("{}={}\n", key, value);
-  }
-  project.store().set_fact(k_typography_fact, lines);
+  project.store().set_fact(k_typography_fact, options.typography_lines());
 }
 
 OutputOptions remembered_output_options(Project& project) {
-  OutputOptions options;
-  const std::string lines = project.store().fact(k_typography_fact).value_or("");
-  for (const std::string_view line : split_lines(lines)) {
-    options.typography.emplace(line.substr(0, line.find('=')), line.substr(line.find('=') + 1));
-  }
-  return options;
+  return OutputOptions::from_typography_lines(project.store().fact(k_typography_fact).value_or(""));
 }
 
 PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settings& settings) {
@@ -144,8 +160,9 @@ PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settin
     result.translated += translations[index] ? 1 : 0;
     result.skipped += book.units[index].skipped.empty() ? 0 : 1;
   }
-  const std::string bytes = make_book(source, source.path, {std::move(translations), result.languages}, settings.output,
-                                      output, result.remarks);
+  const std::string bytes =
+      make_book(source, edition_of(source, source.path, {std::move(translations), result.languages}, settings.output),
+                output, result.remarks);
   replace_output(output, bytes, [&](std::string_view old) { return !is_named || old == bytes; }, result.remarks);
   return result;
 }

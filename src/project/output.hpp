@@ -10,6 +10,12 @@ class Project;
 fs::path default_project(const Source& source, const Language& target);
 fs::path default_output(const Source& source, const Language& target, const OutputOptions& options);
 
+/// The extensions that this book can be written with, for a message.
+std::string formats_for(const Source& source);
+
+/// Throws if `output` is the source, or the project's copy of it.
+void refuse_overwriting(const fs::path& output, const Source& source, Project& project);
+
 /// Throws if `output` cannot take this book, or is a file that must never be overwritten.
 void check_output(const fs::path& output, const Source& source);
 void check_output(const fs::path& output, const Source& source, Project& project);
@@ -17,8 +23,14 @@ void check_output(const fs::path& output, const Source& source, Project& project
 /// What a user should be told about a file that was written.
 using Remarks = std::vector<std::string>;
 
-/// Writes the book as it stands; what is not translated yet stays in the source language.
+/// `translations` get the book's punctuation. A person's `edits` then take their place, as they were typed.
+Edition edition_of(Project& project, const Source& source, Translations translations, Translations edits,
+                   const OutputOptions& options);
+
 /// A file there that we did not write, perhaps a person's edits, is first renamed.
+void write_output(Project& project, const fs::path& output, std::string_view bytes, Remarks& remarks);
+
+/// Writes the book as it stands; what is not translated yet stays in the source language.
 Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options);
 
 /// A project keeps the options of its last run, so that an export looks the same.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "text/unicode.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
@@ -27,6 +28,22 @@ std::optional<Typography> OutputOptions::typography_for(const Language& language
     }
   }
   return result;
+}
+
+std::string OutputOptions::typography_lines() const {
+  std::string lines;
+  for (const auto& [key, value] : typography) {
+    lines += fmt::format("{}={}\n", key, value);
+  }
+  return lines;
+}
+
+OutputOptions OutputOptions::from_typography_lines(std::string_view lines) {
+  OutputOptions options;
+  for (const std::string_view line : split_lines(lines)) {
+    options.typography.emplace(line.substr(0, line.find('=')), line.substr(line.find('=') + 1));
+  }
+  return options;
 }
 
 OutputOptions read_output_options(SettingReader& reader) {

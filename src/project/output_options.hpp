@@ -15,6 +15,10 @@ struct OutputOptions {
 
   /// Nothing if it is switched off.
   std::optional<Typography> typography_for(const Language& language) const;
+
+  /// Those settings as they are stored.
+  std::string typography_lines() const;
+  static OutputOptions from_typography_lines(std::string_view lines);
 };
 
 OutputOptions read_output_options(SettingReader& reader);

@@ -70,6 +70,13 @@ class Program:
     def status(self, project="book.ru.tomeglot"):
         return json.loads(self.run("status", project, "--json").stdout)
 
+    def take_in(self, file, *flags, code=0):
+        return json.loads(self.run("import", "book.ru.tomeglot", file, "--json", *flags, code=code).stdout)
+
+    def edits(self):
+        """The texts that persons have stored, the oldest first."""
+        return [row[0] for row in self.query("SELECT text FROM revisions WHERE stage = 'edit' AND standing = 'taken'")]
+
     def findings(self):
         return [finding["kind"] for finding in self.status()["findings"]]
 

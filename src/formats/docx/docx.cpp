@@ -1,49 +1,12 @@
-#include <set>
-
 #include "container/codecs.hpp"
 #include "container/xml_entry.hpp"
 #include "formats/docx/docx_syntax.hpp"
+#include "formats/docx/parts.hpp"
 #include "formats/html/xml_syntax.hpp"
 #include "formats/readers.hpp"
-#include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
-
-struct Relationship {
-  std::string id;
-  std::string type;  ///< the last word of its URL, which Strict and Transitional files share
-  std::string target;
-};
-
-/// `part` is empty for those of the whole file.
-std::vector<Relationship> relationships_of(const ZipArchive& archive, const std::string& part) {
-  const std::string path = fs::path(part).parent_path() / "_rels" / (fs::path(part).filename().string() + ".rels");
-  std::vector<Relationship> all;
-  const XmlEntry entry = archive.contains(path) ? read_xml_entry(archive, path) : XmlEntry{};
-  for (const XmlNode* node : entry.root.find_all("Relationship")) {
-    const std::string_view type = node->attribute("Type");
-    all.push_back({std::string(node->attribute("Id")), std::string(type.substr(type.rfind('/') + 1)),
-                   std::string(node->attribute("Target"))});
-  }
-  return all;
-}
-
-std::vector<std::string> related_parts(const ZipArchive& archive, const std::string& part, std::string_view types) {
-  std::set<std::string> paths;
-  for (const Relationship& each : relationships_of(archive, part)) {
-    if (is_one_of(each.type, types)) {
-      paths.insert(find_entry(archive, part, each.target));
-    }
-  }
-  return {paths.begin(), paths.end()};
-}
-
-/// Empty if there is none.
-std::string related_part(const ZipArchive& archive, const std::string& part, std::string_view type) {
-  const std::vector<std::string> paths = related_parts(archive, part, type);
-  return paths.empty() || !archive.contains(paths[0]) ? "" : paths[0];
-}
 
 std::vector<XmlNode> head_of_properties(const XmlNode& core) {
   return {renamed(core.child("title"), "title"), renamed(core.child("description"), "desc"),
@@ -53,8 +16,7 @@ std::vector<XmlNode> head_of_properties(const XmlNode& core) {
 class Docx : public Document {
  public:
   Docx(std::string_view bytes, const std::string& name) : Document(Format::docx, name), m_archive(bytes, name) {
-    const std::vector<std::string> documents = related_parts(m_archive, "", "officeDocument");
-    const std::string main = documents.empty() ? "word/document.xml" : documents[0];
+    const std::string main = main_part_of(m_archive);
     m_styles = related_part(m_archive, main, "styles");
     m_properties = related_part(m_archive, "", "core-properties");
     const XmlNode styles = m_styles.empty() ? XmlNode() : read_xml_entry(m_archive, m_styles).root;

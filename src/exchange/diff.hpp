@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "container/splice.hpp"
+
+namespace tomeglot {
+
+/// The indices of an item that two sequences share.
+struct CommonItem {
+  size_t before;
+  size_t after;
+};
+
+using Hashes = std::span<const uint64_t>;
+
+/// Only what can be trusted: items that occur once on each side, and equal ones next to those. In order.
+std::vector<CommonItem> anchors_between(Hashes before, Hashes after);
+
+/// As many as it can find, in order. Long sequences are first cut at phrases that occur once on each side, so two
+/// unrelated books take no longer than two alike.
+std::vector<CommonItem> common_items(Hashes before, Hashes after);
+
+/// Words, tags, and each other character that is not a space. The views point into `text`.
+std::vector<std::string_view> diff_tokens(std::string_view text);
+
+std::vector<uint64_t> hashes_of(std::span<const std::string_view> tokens);
+
+/// The bytes of its tokens.
+size_t weight_of(std::string_view text);
+
+/// The bytes of the tokens that two texts share.
+size_t shared_weight(std::string_view before, std::string_view after);
+
+/// Whole words that gave way to others. Either side may be empty.
+struct TextEdit {
+  ByteRange before;
+  ByteRange after;
+};
+
+std::vector<TextEdit> edits_between(std::string_view before, std::string_view after);
+
+/// Follows places in a text through the edits that it has had.
+class OffsetMap {
+ public:
+  OffsetMap(std::string_view before, std::string_view after);
+
+  /// Where something starts that started at `offset`, and where something ends that ended there. Within words that
+  /// were rewritten, it is the nearest edge of a word at the same share of their length.
+  size_t start(size_t offset) const;
+  size_t end(size_t offset) const;
+
+  /// The edit that replaced the byte at `offset`, if any did.
+  const TextEdit* edit_at(size_t offset) const;
+
+ private:
+  size_t follow(size_t offset, bool is_end) const;
+
+  std::string_view m_after;
+  std::vector<TextEdit> m_edits;
+};
+
+}  // namespace tomeglot

@@ -1,0 +1,24 @@
+#include "exchange/inline_codes.hpp"
+
+#include "container/xml.hpp"
+#include "text/unicode.hpp"
+
+namespace tomeglot {
+
+std::string with_codes(std::string_view tagged, const Unit& unit, CodeSpeller spell) {
+  std::string xml;
+  for (const Piece& piece : split_tags(tagged)) {
+    xml += piece.tag ? spell(*piece.tag, unit.codes.at(piece.tag->number - 1)) : escape_xml(piece.text);
+  }
+  return xml;
+}
+
+std::string xml_line(std::string_view text) {
+  return escape_xml(tidy_line(text));
+}
+
+std::string note_on(const Finding& finding) {
+  return tidy_line(fmt::format("{}: {}", finding.kind, finding.message));
+}
+
+}  // namespace tomeglot

@@ -1,0 +1,266 @@
+#include "exchange/retagging.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "book/tags.hpp"
+#include "exchange/diff.hpp"
+#include "text/unicode.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// Tags, or something that is shown and is not the unit's words, or both: a note mark and its tag.
+struct Spot {
+  ByteRange range;  ///< what it takes of the shown text; later, of the edited text
+  std::string tags;
+  std::optional<Tag> pair;  ///< if it is one end of a pair and nothing else
+};
+
+bool is_single(const Piece& piece) {
+  return piece.tag && piece.tag->shape == Tag::Shape::single;
+}
+
+/// `pieces` are the tags and spaces between two runs of words, and `gap` is what is shown there.
+void add_spots(std::span<const Piece> pieces, ByteRange gap, std::string_view shown, std::vector<Spot>& spots) {
+  const bool is_blank_gap = trim(gap.in(shown)).empty();
+  const size_t blank_at = !pieces.empty() && !pieces[0].tag ? gap.end : gap.begin;
+  const ByteRange object = is_blank_gap ? ByteRange{blank_at, blank_at} : range_of(trim(gap.in(shown)), shown);
+  const auto first = std::ranges::find_if(pieces, is_single);
+  const auto last = std::find_if(pieces.rbegin(), pieces.rend(), is_single).base();
+  if (first == pieces.end() && !is_blank_gap) {
+    spots.push_back({object});
+  }
+  size_t at = gap.begin;
+  for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
+    if (piece == first) {
+      spots.push_back({object});
+      at = object.end;
+    }
+    if (piece >= first && piece < last) {
+      spots.back().tags += piece->text;
+    } else if (piece->tag) {
+      const size_t next = piece < first && first != pieces.end() ? object.begin : gap.end;
+      at = piece->tag->shape == Tag::Shape::opening ? next : at;
+      spots.push_back({{at, at}, std::string(piece->text), piece->tag});
+    }
+  }
+}
+
+std::optional<std::vector<Spot>> find_spots(std::string_view tagged, std::string_view shown) {
+  const std::vector<Piece> pieces = split_tags(tagged);
+  std::vector<Spot> spots;
+  size_t cursor = 0;
+  auto pending = pieces.begin();
+  for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
+    std::string_view words = piece->tag ? "" : trim(piece->text);
+    // A note that has become a footnote has lost the full stop after its number.
+    const bool hides_stop = cursor == 0 && words.starts_with('.') && !shown.starts_with('.') && !contains(shown, words);
+    words = hides_stop ? trim(words.substr(1)) : words;
+    if (words.empty()) {
+      continue;
+    }
+    const size_t found = shown.find(words, cursor);
+    if (found == std::string_view::npos) {
+      return std::nullopt;
+    }
+    add_spots({pending, piece}, {cursor, found}, shown, spots);
+    if (hides_stop) {
+      spots.push_back({{found, found}, ". "});
+    }
+    cursor = found + words.size();
+    pending = piece + 1;
+  }
+  add_spots({pending, pieces.end()}, {cursor, shown.size()}, shown, spots);
+  return spots;
+}
+
+/// The stretches with that look. A space does not end one.
+std::vector<ByteRange> runs_with(const StyledText& styled, char look) {
+  std::vector<ByteRange> runs;
+  for (size_t at = 0; at < styled.text.size(); ++at) {
+    if ((styled.looks[at] & look) == 0) {
+      continue;
+    }
+    if (runs.empty() || !trim(ByteRange{runs.back().end, at}.in(styled.text)).empty()) {
+      runs.push_back({at});
+    }
+    runs.back().end = at + 1;
+  }
+  return runs;
+}
+
+bool overlap(ByteRange first, ByteRange second) {
+  return first.begin < second.end && second.begin < first.end;
+}
+
+class Retagger {
+ public:
+  Retagger(std::vector<Spot> spots, const StyledText& shown, const StyledText& edited)
+      : m_before(std::move(spots)),
+        m_after(m_before),
+        m_shown(shown),
+        m_edited(edited),
+        m_map(shown.text, edited.text) {}
+
+  Retagged finish() {
+    follow_edits();
+    follow_look(k_italic_look, tag_for(Code::Meaning::emphasis, 0).letter);
+    follow_look(k_bold_look, tag_for(Code::Meaning::strong, 0).letter);
+    std::ranges::stable_sort(m_after, {}, [](const Spot& spot) { return spot.range.begin; });
+    std::string text;
+    size_t copied = 0;
+    for (const Spot& spot : m_after) {
+      text += words({copied, std::max(copied, spot.range.begin)}) + spot.tags;
+      text += contains(spot.range.in(m_edited.text), {&k_line_sign, 1}) ? " " : "";
+      copied = std::max(copied, spot.range.end);
+    }
+    return {tidy_line(text + words({copied, m_edited.text.size()})), join(m_remarks, "; ")};
+  }
+
+ private:
+  void remark(std::string_view message) {
+    if (std::ranges::count(m_remarks, message) == 0) {
+      m_remarks.emplace_back(message);
+    }
+  }
+
+  std::string words(ByteRange range) {
+    const std::string_view typed = range.in(m_edited.text);
+    if (typed.find_first_of(std::string{k_note_sign, k_picture_sign, k_line_sign}) != std::string_view::npos) {
+      remark("a note, a picture or a line break cannot be added");
+    }
+    return as_words(collapse_spaces(replace_all(typed, {&k_line_sign, 1}, " ")));
+  }
+
+  void follow_edits() {
+    std::vector<size_t> lost;
+    for (size_t index = 0; index < m_before.size(); ++index) {
+      const ByteRange range = m_before[index].range;
+      const bool leans_back = m_before[index].pair ? m_before[index].pair->shape == Tag::Shape::closing
+                                                   : range.begin == 0 || m_shown.text[range.begin - 1] != ' ';
+      const size_t at = range.empty() && leans_back ? m_map.end(range.begin) : m_map.start(range.begin);
+      const bool is_there = std::string_view(m_edited.text).substr(at).starts_with(range.in(m_shown.text));
+      m_after[index].range = {at, is_there ? at + range.end - range.begin : at};
+      if (!is_there) {
+        lost.push_back(index);
+      }
+    }
+    std::ranges::for_each(lost,
+                          [&](size_t index) { search_for(m_before[index].range.in(m_shown.text), m_after[index]); });
+  }
+
+  /// For an object that has moved: the nearest like it that is still free.
+  void search_for(std::string_view object, Spot& spot) {
+    if (spot.tags.empty() && !tidy_line(object).empty()) {
+      return;  // a bullet that is gone
+    }
+    const size_t near = spot.range.begin;
+    const auto distance = [&](size_t at) { return std::max(at, near) - std::min(at, near); };
+    std::optional<ByteRange> best;
+    for (size_t at = m_edited.text.find(object); at != std::string::npos; at = m_edited.text.find(object, at + 1)) {
+      const ByteRange range{at, at + object.size()};
+      if ((!best || distance(at) < distance(best->begin)) && std::ranges::none_of(m_after, [&](const Spot& other) {
+            return !other.range.empty() && overlap(other.range, range);
+          })) {
+        best = range;
+      }
+    }
+    if (!best) {
+      remark("a note mark, a picture, a line break or a piece of code cannot be removed or changed");
+    }
+    spot.range = best.value_or(spot.range);
+  }
+
+  /// The opening and the closing spot of each pair with that letter.
+  std::vector<std::pair<size_t, size_t>> pairs_with(char letter) const {
+    std::vector<std::pair<size_t, size_t>> pairs;
+    for (size_t index = 0; index < m_before.size(); ++index) {
+      const std::optional<Tag>& tag = m_before[index].pair;
+      if (tag && tag->letter == letter && tag->shape == Tag::Shape::opening) {
+        const auto closing = std::ranges::find(m_before, std::optional(tag->closing()), &Spot::pair);
+        if (closing != m_before.end()) {
+          pairs.emplace_back(index, closing - m_before.begin());
+        }
+      }
+    }
+    return pairs;
+  }
+
+  /// A pair that was seen as italics goes where the italics are now. One that is left without any is spare.
+  void follow_look(char look, char letter) {
+    const std::vector<ByteRange> old_runs = runs_with(m_shown, look);
+    std::vector<ByteRange> free_runs = runs_with(m_edited, look);
+    const auto claim = [&](std::pair<size_t, size_t> pair, ByteRange run) {
+      m_after[pair.first].range = {run.begin, run.begin};
+      m_after[pair.second].range = {run.end, run.end};
+    };
+    std::vector<std::pair<size_t, size_t>> spare;
+    std::vector<ByteRange> untagged = old_runs;
+    for (const auto& pair : pairs_with(letter)) {
+      const ByteRange was{m_before[pair.first].range.begin, m_before[pair.second].range.begin};
+      const ByteRange now{m_after[pair.first].range.begin, m_after[pair.second].range.begin};
+      const bool was_seen =
+          std::erase_if(untagged, [&](ByteRange run) { return run.begin == was.begin && run.end == was.end; }) > 0;
+      const auto run = std::ranges::find_if(free_runs, [&](ByteRange each) { return overlap(each, now); });
+      if (was_seen && run != free_runs.end()) {
+        claim(pair, *run);
+        free_runs.erase(run);
+      } else if (was_seen || was.empty()) {
+        claim(pair, {now.begin, now.begin});
+        spare.push_back(pair);
+      }
+    }
+    for (const ByteRange run : untagged) {
+      std::erase_if(free_runs,
+                    [&](ByteRange each) { return overlap(each, {m_map.start(run.begin), m_map.end(run.end)}); });
+    }
+    for (size_t index = 0; index < std::min(spare.size(), free_runs.size()); ++index) {
+      claim(spare[index], free_runs[index]);
+    }
+    if (free_runs.size() > spare.size()) {
+      remark("a paragraph can have no more italics or bold than its source has");
+    }
+  }
+
+  const std::vector<Spot> m_before;
+  std::vector<Spot> m_after;
+  const StyledText& m_shown;
+  const StyledText& m_edited;
+  OffsetMap m_map;
+  std::vector<std::string> m_remarks;
+};
+
+}  // namespace
+
+void StyledText::append(std::string_view more, char look) {
+  for (const char byte : more) {
+    if (byte != ' ' || !(text.empty() || text.ends_with(' '))) {
+      text += byte;
+      looks += byte == ' ' ? '\0' : look;
+    }
+  }
+}
+
+void StyledText::append(const StyledText& more) {
+  for (size_t at = 0; at < more.text.size(); ++at) {
+    append({&more.text[at], 1}, more.looks[at]);
+  }
+}
+
+StyledText StyledText::slice(ByteRange range) const {
+  const std::string_view kept = trim(range.in(text), std::string{' ', k_line_sign, k_paragraph_sign});
+  return kept.empty() ? StyledText() : StyledText{std::string(kept), std::string(range_of(kept, text).in(looks))};
+}
+
+std::string StyledText::words() const {
+  return tidy_line(replace_all(replace_all(text, {&k_line_sign, 1}, " "), {&k_paragraph_sign, 1}, " "));
+}
+
+std::optional<Retagged> retag(std::string_view tagged, const StyledText& shown, const StyledText& edited) {
+  auto spots = find_spots(tagged, shown.text);
+  return spots ? std::optional(Retagger(std::move(*spots), shown, edited).finish()) : std::nullopt;
+}
+
+}  // namespace tomeglot

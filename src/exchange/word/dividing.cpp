@@ -1,0 +1,85 @@
+#include "exchange/word/dividing.hpp"
+
+#include <unicode/brkiter.h>
+#include <unicode/utext.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "exchange/diff.hpp"
+#include "util/strings.hpp"
+
+namespace tomeglot {
+namespace {
+
+/// Of all sentences but the first.
+std::vector<size_t> sentence_starts(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUTextPointer wrapped(utext_openUTF8(nullptr, text.data(), std::ssize(text), &status));
+  const std::unique_ptr<icu::BreakIterator> sentences(
+      icu::BreakIterator::createSentenceInstance(icu::Locale::getRoot(), status));
+  std::vector<size_t> starts;
+  if (U_SUCCESS(status) != 0) {
+    sentences->setText(wrapped.getAlias(), status);
+    for (int32_t at = sentences->next(); at != icu::BreakIterator::DONE && at < std::ssize(text);
+         at = sentences->next()) {
+      starts.push_back(at);
+    }
+  }
+  return starts;
+}
+
+/// The start of a sentence, a line or a paragraph after `earliest` that is nearest to `near`.
+std::optional<size_t> nearest_cut(std::string_view text, size_t near, size_t earliest) {
+  std::vector<size_t> cuts = sentence_starts(text);
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == k_line_sign || text[at] == k_paragraph_sign) {
+      cuts.push_back(at);
+    }
+  }
+  std::erase_if(cuts, [&](size_t at) { return at <= earliest; });
+  if (cuts.empty()) {
+    return std::nullopt;
+  }
+  const size_t cut = std::ranges::min(cuts, {}, [&](size_t at) { return std::max(at, near) - std::min(at, near); });
+  return std::min(text.find_first_not_of(k_note_sign, cut), text.size());  // a mark belongs to the words before it
+}
+
+bool has_only_gaps(std::string_view text) {
+  return trim(text, std::string{' ', k_line_sign, k_paragraph_sign}).empty();
+}
+
+}  // namespace
+
+std::vector<StyledText> divide(std::span<const StyledText> shown, const StyledText& edited, bool are_paragraphs) {
+  if (shown.size() == 1) {
+    return {edited};
+  }
+  const std::string before = as_paragraphs(shown).text;
+  const std::string& after = edited.text;
+  const OffsetMap map(before, after);
+  std::vector<StyledText> shares;
+  size_t start = 0;
+  for (size_t at = before.find(k_paragraph_sign); at != std::string::npos; at = before.find(k_paragraph_sign, at + 1)) {
+    size_t cut = std::max(map.start(at), start);
+    if (const TextEdit* edit = map.edit_at(at);
+        edit != nullptr && !(has_only_gaps(edit->before.in(before)) && has_only_gaps(edit->after.in(after)))) {
+      cut = nearest_cut(after, cut, start).value_or(are_paragraphs ? after.size() : cut);
+    }
+    shares.push_back(edited.slice({std::exchange(start, cut), cut}));
+  }
+  shares.push_back(edited.slice({start, after.size()}));
+  return shares;
+}
+
+StyledText as_paragraphs(std::span<const StyledText> texts) {
+  StyledText whole;
+  for (const StyledText& text : texts) {
+    whole.append({&k_paragraph_sign, &text == texts.data() ? 0U : 1U});
+    whole.append(text);
+  }
+  return whole;
+}
+
+}  // namespace tomeglot
