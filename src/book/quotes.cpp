@@ -11,7 +11,7 @@ constexpr std::u32string_view k_double_quotes = U"\"“”„«»「」『』";
 constexpr std::u32string_view k_single_quotes = U"'‘’‚‹›";
 
 bool is_alphanumeric(char32_t character) {
-  return is_letter(character) || (character >= '0' && character <= '9');
+  return is_letter(character) || digit_value(character).has_value();
 }
 
 /// Where the neighbours do not tell, as in French and Chinese, the shape must.
@@ -59,7 +59,9 @@ std::vector<QuoteMark> find_quote_marks(std::u32string_view text) {
       continue;
     }
     const char32_t before = seen_before(text, at);
-    if (is_single && is_alphanumeric(before) && is_letter(seen_after(text, at)) && !is_unspaced(before)) {
+    const bool is_in_word = is_alphanumeric(before) && is_alphanumeric(seen_after(text, at)) && !is_unspaced(before);
+    const bool is_inches = digit_value(before).has_value() && open.empty() && !is_letter(seen_after(text, at));
+    if ((is_single && is_in_word) || (text[at] == '"' && is_inches)) {
       continue;
     }
     if (opens(text, at, open.empty() ? U' ' : text[open.back()])) {
@@ -73,7 +75,7 @@ std::vector<QuoteMark> find_quote_marks(std::u32string_view text) {
     if (!open.empty() && is_single == is_any_of(text[open.back()], k_single_quotes)) {
       open.pop_back();
       marks.push_back({at, false});
-    } else if (!is_single && !(before >= '0' && before <= '9')) {
+    } else if (!is_single) {
       marks.push_back({at, false});  // its quotation began in an earlier paragraph
     }
   }

@@ -75,7 +75,7 @@ class Fb2Writer {
       fb2 += fb2.empty() && next.starts_with("<image") ? "<empty-line/>" : "";  // the schema wants text first
       fb2 += next + "\n";
     }
-    return fb2;
+    return fb2.empty() ? "<empty-line/>\n" : fb2;  // nor may a section be only a title
   }
 
   std::string table(Blocks cells) const {

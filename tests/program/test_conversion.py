@@ -166,6 +166,16 @@ def test_a_folder_loses_no_chapter_silently(tomeglot):
     assert "2.rtf: this is an RTF file" in tomeglot.translate(book="serial", code=2).stderr
 
 
+def test_an_fb2_section_is_never_a_title_alone(tomeglot):
+    write_epub(tomeglot.folder / "book.epub", ["<h1>Part One</h1>", "<h2>Rain</h2><p>The sea rose.</p>"])
+    tomeglot.translate("--pseudo", "-o", "out.fb2", book="book.epub")
+    sections = ElementTree.parse(tomeglot.folder / "out.fb2").iterfind(".//{*}section")
+    assert [[child.tag.split("}")[1] for child in section] for section in sections] == [
+        ["title", "empty-line"],
+        ["title", "p"],
+    ]
+
+
 def test_a_pdf_has_its_paragraphs_rejoined_and_its_running_heads_dropped(tomeglot, translator):
     paragraphs = [*prose(5, length=500), '"Yes."', '"No."', *prose(4, length=500, seed=2)]
     lines = [(100, 18, "The Storm")]

@@ -72,3 +72,11 @@ def test_a_bilingual_epub_is_valid_and_each_language_keeps_its_direction(tomeglo
     assert 'dir="rtl"' in entry_of(out, "OPS/Text/ch 1.xhtml")
     assert "The Storm" not in entry_of(out, "OPS/nav.xhtml")
     assert_valid_epub(out)
+
+
+def test_a_bilingual_subtitle_stays_one_block(tomeglot):
+    write_epub(tomeglot.folder / "book.epub", ["<hgroup><h2>I</h2><p>The Storm</p></hgroup><p>The sea rose.</p>"])
+    tomeglot.translate("--pseudo", "--bilingual", "-o", "both.epub", book="book.epub")
+    assert re.search(
+        "<h2>I</h2><p><span [^>]*>The Storm</span> [^<]+</p></hgroup>", body_of(tomeglot.folder / "both.epub")
+    )

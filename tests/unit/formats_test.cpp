@@ -55,10 +55,11 @@ std::string visible_words(const Book& book) {
   return words;
 }
 
+/// Each symbol comes with a word, as a link of symbols alone is read back as a note mark.
 std::string damaged_reply() {
-  return "Да " + made_of({"слово", " ",     "字",   ". ",   "<i1>",  "</i1>", "<b2>",  "</b2>", "<a3>",
-                          "</a3>", "<x4/>", "<x4>", "<a5>", "</a5>", "</i>",  "<a>",   "<i9>",  "< /B2 >",
-                          "&",     "*",     "_",    "!",    "[",     "](",    "<b2/>", "`",     "\\"}) +
+  return "Да " + made_of({"слово", " ",    "字字", "да. ",  "<i1>", "</i1>", "<b2>", "</b2>",   "<a3>", "</a3>",
+                          "<x4/>", "<x4>", "<a5>", "</a5>", "</i>", "<a>",   "<i9>", "< /B2 >", "&да",  "*да",
+                          "да*",   "_да_", "да!",  "[да",   "](да", "<b2/>", "`да",  "да\\"}) +
          " да";
 }
 
@@ -70,6 +71,7 @@ TEST(Formats, AnyOrderOrDamageOfTagsKeepsTheWordsAndNestsNoLink) {
       const std::string repaired = repair_tags(unit.text, damaged_reply()).text;
       RC_ASSERT(sorted_tags(repaired) == sorted_tags(unit.text));
       const std::string written = document->write(edition_with({repaired}));
+      RC_LOG() << repaired << " is written as " << written;
       RC_ASSERT(visible_words(open_document(written, specimen.name, "")->book()) ==
                 replace_all(plain_text(repaired), " ", ""));
       if (document->format() == Format::html || document->format() == Format::fb2) {
@@ -167,7 +169,7 @@ TEST(Typesetting, FollowsTheLanguage) {
       {"fr", R"(Il dit: "Non!" à 10:30; bon?)", "Il dit\u00A0: «\u00A0Non\u202F!\u00A0» à 10:30\u202F; bon\u202F?"},
       {"fr", "Il dit : « Non ! »", "Il dit\u00A0: «\u00A0Non\u202F!\u00A0»"},
       {"es", "- Hola - dijo.", "—Hola - dijo."},
-      {"en", "«'Tis the boys' dog,» he said—twice.", "“'Tis the boys' dog,” he said—twice."},
+      {"en", "«'Tis a dog,» he said—twice, «the boys' dog.»", "“'Tis a dog,” he said—twice, “the boys' dog.”"},
       {"ja", R"(彼は"山"と言った。)", "彼は「山」と言った。"},
       {"zh", "他说「山」。", "他说“山”。"},
   };

@@ -27,7 +27,9 @@ void XmlSyntax::write(const Change& change, const Writing& writing) const {
   }
   const Passage& passage = change.passage;
   const bool shows_source = writing.shows_source_of(passage);
-  const auto sibling = shows_source && passage.fills_block ? source_block(*passage.block, writing) : std::nullopt;
+  // A subtitle stays one block, as a group of headings may allow no more.
+  const bool may_have_sibling = passage.fills_block && passage.unit.role != UnitRole::heading;
+  const auto sibling = shows_source && may_have_sibling ? source_block(*passage.block, writing) : std::nullopt;
   file.replace(range_of(passage, file.original()),
                (shows_source && !sibling ? source_span(passage.nodes, writing) : "") + xml);
   if (sibling) {

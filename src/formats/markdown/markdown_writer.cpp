@@ -8,11 +8,6 @@
 namespace tomeglot {
 namespace {
 
-/// Past ASCII it may be punctuation, and then only costs an HTML tag where a star would have done.
-bool is_word_byte(char c) {
-  return is_ascii_letter(c) || is_ascii_digit(c) || static_cast<unsigned char>(c) > 0x7F;
-}
-
 /// Only what could be read as markup is escaped, since people read Markdown as it is.
 std::string escape_markdown(std::string_view text, bool starts_line) {
   std::string escaped;
@@ -56,6 +51,7 @@ class MarkdownSpeller {
   /// "Go!" before a link would make a picture of it.
   void append(const XmlNode& node, std::string_view markdown) {
     if (node.name == "a" && m_text.ends_with('!')) {
+      std::ranges::replace(m_starts, m_text.size(), m_text.size() + 1);
       m_text.insert(m_text.size() - 1, "\\");
     }
     m_text += markdown;
@@ -73,13 +69,12 @@ class MarkdownSpeller {
       m_text += element.name == "br" ? " " : m_file.read(element.range);
       return;
     }
-    // A mark counts only if it touches its words, and `_` only if it touches no others.
+    // A mark counts only if it touches its words, and is safe only if it touches no others. HTML always is.
     const std::string_view words = trim(inside);
     m_text += inside.starts_with(' ') ? " " : "";
     const std::string_view mark = trim(element.start_tag().in(m_file.original()));
-    const bool is_touched =
-        (!m_text.empty() && (is_word_byte(m_text.back()) || contains("*_~", m_text.substr(m_text.size() - 1)))) ||
-        (!inside.ends_with(' ') && starts_with_letter(following));
+    const bool is_touched = (!m_text.empty() && !contains(" \t\r\n(\"'", m_text.substr(m_text.size() - 1))) ||
+                            (!inside.ends_with(' ') && starts_with_letter(following));
     if (!words.empty()) {
       m_text += is_touched ? fmt::format("<{0}>{1}</{0}>", element.name, words) : fmt::format("{0}{1}{0}", mark, words);
     }
