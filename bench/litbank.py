@@ -11,6 +11,7 @@ With --spacy, the people that en_core_web_sm tags at least three times are score
 CACHE.json, so spaCy is needed only once.
 
 Junk is counted in the 200 entries whose hashes come first. Their labels, in litbank_junk.tsv, are model-labelled.
+An entry is junk if it is an ordinary word, in any language, or a name cut in the wrong place.
 """
 
 import argparse

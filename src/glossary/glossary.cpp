@@ -33,6 +33,17 @@ bool cuts_a_word(std::string_view text, size_t at) {
                                                    : is_spelled(before) && is_spelled(after);
 }
 
+/// "Will you come?", unlike "Will asked" and "Will's".
+bool may_be_a_word(const std::vector<Token>& tokens, size_t index, const WordLists& lists) {
+  const Token& token = tokens[index];
+  if (!token.opens || lists.has("common", token.folded)) {
+    return token.opens;
+  }
+  const Token& next = tokens[std::min(index + 1, tokens.size() - 1)];
+  return lists.has("also_words", token.folded) && next.gap != Gap::apostrophe &&
+         !lists.has("speech_verbs", next.folded);
+}
+
 }  // namespace
 
 size_t find_whole(std::string_view text, std::string_view string, size_t from) {
@@ -122,13 +133,11 @@ void Glossary::match_words(std::string_view text, std::vector<Match>& matches) c
       const Spelling& spelling = m_spellings[found->second];
       if (stands_at(spelling, tokens, first)) {
         const Token& last = tokens[first + spelling.words.size() - 1];
-        const bool may_be_a_word = token.opens && &last == &token &&
-                                   (m_lists->has("common", token.folded) || m_lists->has("also_words", token.folded));
         matches.push_back({.at = static_cast<size_t>(token.text.data() - text.data()),
                            .size = text_between(token, last).size(),
                            .spelling = found->second,
                            .exact = last.folded == spelling.words.back().folded,
-                           .certain = !may_be_a_word});
+                           .certain = spelling.words.size() > 1 || !may_be_a_word(tokens, first, *m_lists)});
       }
     }
   }

@@ -38,6 +38,7 @@ CASES = {
         ("She looked into the tide-glass.", "Она всмотрелась в глубь приливного стекла."),
         ("He broke the tide-glass.", "Он разбил морское зеркало.", "name: "),
         ("Will you come?", "Ты придёшь?"),
+        ("Will asked for tea.", "Потом Джордж попросил чаю.", 'name: "Джордж" should be "Уилл"'),
         ("Mara said nothing.", "Мара ничего не сказал.", 'gender: "Мара ничего не сказал"'),
         ('"Go," said Morrin.', "— Иди, — сказала Моррин.", 'gender: "сказала Моррин"'),
         ("Elizabeth's father came.", "Отец Элизабет пришёл."),
