@@ -11,6 +11,7 @@ edit a synced write of a small file.
 import argparse
 import os
 import random
+import shutil
 import statistics
 import sys
 import tempfile
@@ -103,7 +104,7 @@ def measure_edits(review: Review, folder: Path, rng: random.Random) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("book", type=Path)
+    parser.add_argument("book", type=Path, help="or a project, of which a copy is used")
     book: Path = parser.parse_args().book.resolve()
     rng = random.Random(1)
 
@@ -112,7 +113,10 @@ def main() -> None:
         translator.characters_per_token = 40  # fewer events, as the run itself is not measured
         program = Program(Path(folder), translator, proofreader)
         try:
-            program.translate("--project", "project", "-o", "out.epub", "--skip", "correct,proofread", book=book)
+            if book.is_dir():
+                shutil.copytree(book, Path(folder) / "project")
+            else:
+                program.translate("--project", "project", "-o", "out.epub", "--skip", "correct,proofread", book=book)
             review = Review(program, "project")
             counts, names = program.status("project")["paragraphs"], len(program.glossary("project"))
             print(f"{book.name}: {counts['translated']} paragraphs, {names} names")

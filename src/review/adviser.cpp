@@ -101,7 +101,7 @@ void Adviser::ask(Project& project, const EngineChoice& engine, UnitId unit_id, 
   StoryMemory memory(backstory, board, glossary, languages.source);
   const Turn turn(setting, board, memory, job, seat.model->name());
 
-  const ChatResult result = seat.model->chat(compose_request(turn, seat.manner), {});
+  const ChatResult result = seat.model->chat(compose_request(turn, seat.manner), m_ending);
   m_last_used = Clock::now();
   const Rendering answer = read_prose(turn, result.answer).front();
   if (!answer.defect.empty()) {

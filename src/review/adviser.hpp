@@ -12,7 +12,7 @@ namespace tomeglot {
 /// server between questions, as the rig takes a minute to load one. Any thread may call.
 class Adviser : private Observer {
  public:
-  explicit Adviser(const GivenSettings& given) : m_given(given) {}
+  Adviser(const GivenSettings& given, const Cancellation& ending) : m_given(given), m_ending(ending) {}
 
   /// Stores the answer as a proposal. With no instruction, the model is told the paragraph's findings, and with none
   /// of those it translates afresh.
@@ -31,6 +31,7 @@ class Adviser : private Observer {
   std::optional<bool> agrees(const std::string& /*question*/) override { return false; }
 
   const GivenSettings& m_given;
+  const Cancellation& m_ending;
   std::mutex m_mutex;
   EngineChoice m_engine;
   Settings m_settings;

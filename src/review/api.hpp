@@ -10,8 +10,8 @@ namespace tomeglot {
 struct ReviewState {
   const GivenSettings& settings;
   Shelf shelf;
-  Adviser adviser;
   Cancellation ending;
+  Adviser adviser{settings, ending};
   std::atomic<Clock::time_point> last_call = Clock::now();
 };
 

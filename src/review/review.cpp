@@ -67,7 +67,7 @@ void serve_review(const ReviewOptions& options, const std::function<void(const s
     return;
   }
 
-  ReviewState state{options.settings, Shelf(options.project, data / "books"), Adviser(options.settings)};
+  ReviewState state{options.settings, Shelf(options.project, data / "books")};
   const WebServer server(options.host, options.port,
                          [&](const WebRequest& request) { return answer_call(state, request); });
   if (sign) {

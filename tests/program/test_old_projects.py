@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support.review import Review
 from support.scripted_server import translate
 
 FORMATS = Path(__file__).parent / "formats"
@@ -47,3 +48,14 @@ def test_a_series_in_format_2_keeps_its_names_and_its_story(tomeglot, translator
     assert "Морган" in tomeglot.result()[4]
     assert "The saga so far." in translator.of("draft")[0].user
     assert (list(tomeglot.glossary("saga")), translator.of("glossary")) == (["Morrin"], [])
+
+
+def test_format_3_keeps_an_edit_with_its_history_and_what_was_accepted(tomeglot):
+    unpack(FORMATS / "3", tomeglot.folder)
+    review = Review(tomeglot, "book.ru.tomeglot")
+    unit = review.unit("The sea rose")
+    assert unit["edited"]
+    assert [each["standing"] for each in review.history(unit)] == ["taken", "taken", "declined", "taken"]
+    review.edit(unit, "Море поднялось на 12 футов.")
+    assert tomeglot.query("SELECT kind FROM edit_findings") == [("numbers",)]
+    assert review.findings(unit) == []

@@ -73,8 +73,27 @@ void change_rows(GlossaryState& state, const Json& before, const Json& after) {
   state = notice_edits(remembered, rows);
 }
 
+/// How each spelling of a name starts, in whichever form. A search for these spares most paragraphs the matcher.
+std::vector<std::string> starts_of(const GlossaryEntry& entry) {
+  std::vector<std::string> starts{entry.source};
+  std::ranges::transform(entry.aliases, std::back_inserter(starts), &Alias::source);
+  for (std::string& start : starts) {
+    const std::vector<std::string_view> words = split_words(start);
+    const std::string folded = words.empty() ? "" : fold_case(words[0]);
+    const std::vector<size_t> letters = character_starts(folded);
+    start = folded.substr(0, letters[std::min(letters.size() - 1, std::clamp<size_t>(letters.size() / 2, 1, 3))]);
+  }
+  return starts;
+}
+
+bool holds_any(std::string_view text, const std::vector<std::string>& starts) {
+  const std::string folded = fold_case(text);
+  return std::ranges::any_of(starts, [&](const std::string& start) { return contains(folded, start); });
+}
+
 /// The paragraphs that a change would reach, each as it would be.
-Json preview_json(Project& project, const std::vector<GlossaryEntry>& present, const Glossary& changed) {
+Json preview_json(Project& project, const std::vector<GlossaryEntry>& present, const Glossary& changed,
+                  const std::vector<std::string>& starts) {
   const Renamer renamer(present, changed, project.require_languages().target);
   const auto typography = EditingDesk(project).typography();
   Inspection inspection(project, changed);
@@ -82,7 +101,8 @@ Json preview_json(Project& project, const std::vector<GlossaryEntry>& present, c
   for (size_t index = 0; index < inspection.chunks().size() && renamer.has_changes(); ++index) {
     const Checker checker = inspection.checker_for(index);
     for (Segment& segment : inspection.chunks()[index].segments) {
-      if (segment.text.empty() || !renamer.affects(plain_text(segment.source))) {
+      if (segment.text.empty() || !holds_any(plain_text(segment.source), starts) ||
+          !renamer.affects(plain_text(segment.source))) {
         continue;
       }
       const auto printed = [&] {
@@ -165,8 +185,10 @@ WebReply change_name(const Call& call) {
     const std::vector<GlossaryEntry> present = names.entries();
     GlossaryState state{present};
     change(state);
+    const Json& after = member(body, "after");
+    const auto starts = after.is_null() ? std::vector<std::string>{} : starts_of(with_fields({}, after));
     return json_reply(
-        {{"changes", preview_json(project, present, {state.entries, project.require_languages().source})}});
+        {{"changes", preview_json(project, present, {state.entries, project.require_languages().source}, starts)}});
   }
   names.update(change);
   // A run works from the glossary that it started with, and the next one catches up.
@@ -188,10 +210,12 @@ WebReply list_renderings(const Call& call) {
   const GlossaryEntry* entry = &*found;
   const Inflector inflector(languages.target);
   const NameWords words({&entry, 1}, inflector);
+  const std::vector<std::string> starts = starts_of(*entry);
   Json uses = Json::array();
   for (const StoredUnit& unit : project.store().units()) {
     const std::string source = plain_text(unit.source);
-    const std::vector<Mention> mentions = glossary.mentions_in(source);
+    const std::vector<Mention> mentions =
+        holds_any(source, starts) ? glossary.mentions_in(source) : std::vector<Mention>{};
     const auto mention = std::ranges::find(mentions, entry, &Mention::entry);
     if (mention == mentions.end()) {
       continue;
