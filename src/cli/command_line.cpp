@@ -28,6 +28,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_translate(program);
   add_review(program);
   add_status(program);
+  add_report(program);
   add_check(program);
   add_cards(program);
   add_redo(program);

@@ -14,6 +14,7 @@ ExitCode report_error(const std::exception& error);
 // Each declares a command with its flags and its action.
 void add_translate(CliCommand& program);
 void add_status(CliCommand& program);
+void add_report(CliCommand& program);
 void add_cards(CliCommand& program);
 void add_redo(CliCommand& program);
 void add_check(CliCommand& program);

@@ -92,6 +92,7 @@ std::string findings_json(const Report& report) {
 std::string delivery_json(const Delivery& delivery) {
   Json json = report_json(delivery.report);
   json["output"] = delivery.output.string();
+  json["run"] = delivery.run ? parse_json(run_report_json(*delivery.run)) : Json();
   return to_text(json) + "\n";
 }
 

@@ -79,6 +79,11 @@ std::string status_text(const Report& report, bool all) {
          list_remarks("Left as it is", report.skipped, all ? most : 0);
 }
 
+std::string pace_text(const RunReport& run) {
+  const double books = run.books_per_day();
+  return duration_text(Seconds(run.seconds)) + (books > 0 ? fmt::format(", or {:.1f} such books a day", books) : "");
+}
+
 std::string findings_text(const Report& report) {
   return fmt::format("Checked {}: {}\n", count_of(report.counts.translated, "paragraph"),
                      count_of(report.findings.size(), "finding")) +
@@ -95,6 +100,10 @@ std::string delivery_text(const Delivery& delivery, const PipelineOptions& optio
   state = delivery.complete ? state : ", but it is incomplete";
   std::string text = fmt::format("Wrote {}{}\n", delivery.output.string(), state) + summarise(report) +
                      list_remarks("Untranslated, and left in the source language", report.untranslated, k_few);
+  if (delivery.run) {
+    text += fmt::format("\nThis run: {}. To see where the time went: tomeglot report {}\n", pace_text(*delivery.run),
+                        report.project.string());
+  }
   text += report.untranslated.empty() ? "" : "Run the same command again to retry just these.\n";
   return text + (report.findings.empty()
                      ? ""

@@ -9,6 +9,9 @@ namespace tomeglot {
 std::string duration_text(Seconds duration);
 
 std::string status_text(const Report& report, bool all);
+/// "1 h 32 min, or 15.6 such books a day"
+std::string pace_text(const RunReport& run);
+
 std::string findings_text(const Report& report);
 std::string delivery_text(const Delivery& delivery, const PipelineOptions& options);
 std::string estimate_text(const fs::path& book, const LanguagePair& languages, const Estimate& estimate);

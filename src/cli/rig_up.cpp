@@ -15,11 +15,11 @@ std::string hint_for(const Plan& plan) {
   std::string command = "tomeglot translate BOOK --to LANG";
   for (const PlannedServer& server : plan.servers) {
     command += fmt::format(
-        " --{} {}", server.name(),
+        " --{} {}", server.role(),
         is_everywhere ? fmt::format("THIS-MACHINE:{}", server.options.port) : endpoint_of(server.options).url);
   }
   const std::string_view keys =
-      plan.servers.size() > 1 ? "TOMEGLOT_TRANSLATOR_KEY and TOMEGLOT_PROOFREADER_KEY" : "TOMEGLOT_TRANSLATOR_KEY";
+      plan.originals().size() > 1 ? "TOMEGLOT_TRANSLATOR_KEY and TOMEGLOT_PROOFREADER_KEY" : "TOMEGLOT_TRANSLATOR_KEY";
   return fmt::format("Ready until Ctrl-C. {}: {}",
                      first.key.empty() ? "Run" : fmt::format("With the key in {}, run", keys), command);
 }
@@ -44,7 +44,7 @@ ExitCode run_rig_up(const RigArguments& arguments) {
     std::cout << addresses_json(rig.plan());
   } else {
     for (const PlannedServer& server : rig.plan().servers) {
-      std::cout << fmt::format("{:<12}{}\n", server.name(), endpoint_of(server.options).url);
+      std::cout << fmt::format("{:<11} {}\n", server.name(), endpoint_of(server.options).url);
     }
   }
   std::cout.flush();

@@ -27,6 +27,11 @@ ExitCode dry_run(const fs::path& book, const Settings& settings, bool json) {
   return ExitCode::done;
 }
 
+ExitCode deliver(const Delivery& delivery, const Settings& settings, bool json) {
+  std::cout << (json ? delivery_json(delivery) : delivery_text(delivery, settings.pipeline)) << std::flush;
+  return delivery.complete ? ExitCode::done : ExitCode::incomplete;
+}
+
 }  // namespace
 
 ExitCode run_translate(const TranslateArguments& arguments) {
@@ -44,33 +49,25 @@ ExitCode run_translate(const TranslateArguments& arguments) {
   }
 
   ExitCode code = ExitCode::done;
-  for (const std::string& book : arguments.books) {
-    if (received_signal() != 0) {
-      throw Interrupted();
-    }
+  run_relay(arguments.books.size(), [&](size_t index, Baton& baton) {
+    const std::string& book = arguments.books[index];
     try {
-      if (arguments.dry_run) {
-        code = worse_of(code, dry_run(book, settings, arguments.json));
-        continue;
-      }
-      if (settings.output.pseudo) {
-        code = worse_of(code, run_pseudo(book, arguments.output, settings, arguments.json));
-        continue;
-      }
-      const Delivery delivery = translator.translate({book, arguments.project, arguments.output});
-      std::cout << (arguments.json ? delivery_json(delivery) : delivery_text(delivery, settings.pipeline))
-                << std::flush;
-      code = worse_of(code, delivery.complete ? ExitCode::done : ExitCode::incomplete);
+      const ExitCode own = arguments.dry_run ? dry_run(book, settings, arguments.json)
+                           : settings.output.pseudo
+                               ? run_pseudo(book, arguments.output, settings, arguments.json)
+                               : deliver(translator.translate({book, arguments.project, arguments.output}, baton),
+                                         settings, arguments.json);
+      code = worse_of(code, own);
     } catch (const Interrupted&) {
       throw;
     } catch (const std::exception& error) {
+      baton.wait_for_earlier();
       code = worse_of(code, report_error(error));
       std::cout << (arguments.json ? error_json(book, error) : "") << std::flush;
-      if (dynamic_cast<const ServerError*>(&error) != nullptr) {
-        break;
-      }
+      return dynamic_cast<const ServerError*>(&error) == nullptr;
     }
-  }
+    return true;
+  });
   return code;
 }
 

@@ -15,6 +15,8 @@ namespace tomeglot {
 enum class DialectName { automatic, llama, ollama, openai };
 constexpr Names<DialectName, 4> k_dialects{{"auto", "llama", "ollama", "openai"}};
 
+constexpr int64_t k_most_slots = 1024;
+
 /// A model on a server.
 struct Endpoint {
   std::string url;
@@ -23,6 +25,7 @@ struct Endpoint {
   DialectName dialect = DialectName::automatic;
   int64_t context = 0;  ///< in tokens; 0 asks the server
   std::string restart;  ///< the user's shell command for when it is frozen or gone
+  int64_t slots = 0;    ///< requests at a time; 0 asks the server
 
   bool operator==(const Endpoint&) const = default;
 };
@@ -61,8 +64,8 @@ struct ChatRequest {
 
   /// Asked now and then with the text so far. True ends the stream.
   std::function<bool(std::string_view)> is_looping;
-  /// Called for each piece of text, which is about one token.
-  std::function<void()> on_token;
+  /// Called for each piece of text, which is about one token, with its size in bytes.
+  std::function<void(size_t)> on_token;
 };
 
 struct Usage {
@@ -70,6 +73,8 @@ struct Usage {
   int64_t cached_tokens = 0;
   int64_t reply_tokens = 0;
   double seconds = 0;
+  int64_t drafted_tokens = 0;  ///< by speculation
+  int64_t accepted_tokens = 0;
 };
 
 struct Failure {
@@ -80,6 +85,7 @@ struct Failure {
     busy,         ///< loading, overloaded or rate-limited
     dropped,      ///< the connection broke in the middle of the request
     stalled,
+    crowded,   ///< the server's slots share a context, and have filled it
     rejected,  ///< any other error from the server; it may be the request's fault or its own
     too_long,  ///< the prompt does not fit
     cut_off,   ///< the reply does not fit
@@ -118,6 +124,9 @@ class Model {
 
   virtual std::string name() const = 0;
   virtual size_t context_tokens() const = 0;
+
+  /// How many threads may call `chat` at a time.
+  virtual size_t slots() const { return 1; }
 
   /// By the model's own tokenizer, if the server offers it.
   virtual std::optional<size_t> count_tokens(std::string_view text, const Cancellation& cancellation) const = 0;

@@ -1,5 +1,6 @@
 #include "llm/client.hpp"
 
+#include "llm/primer.hpp"
 #include "llm/reply_stream.hpp"
 #include "llm/server_errors.hpp"
 
@@ -9,7 +10,11 @@ namespace {
 class Client : public Model {
  public:
   Client(Connection connection, std::unique_ptr<Dialect> dialect)
-      : m_connection(std::move(connection)), m_dialect(std::move(dialect)) {}
+      : m_connection(std::move(connection)), m_dialect(std::move(dialect)) {
+    if (m_dialect->can_be_primed() && m_connection.endpoint().slots <= 1) {
+      m_primer.emplace(m_connection, m_dialect->model());
+    }
+  }
 
   std::string name() const override {
     return m_dialect->model().empty() ? "unnamed model" : printable(m_dialect->model(), "");
@@ -17,23 +22,33 @@ class Client : public Model {
 
   size_t context_tokens() const override { return m_dialect->context(); }
 
+  size_t slots() const override {
+    return m_connection.endpoint().slots > 0 ? m_connection.endpoint().slots : m_dialect->slots();
+  }
+
   std::optional<size_t> count_tokens(std::string_view text, const Cancellation& cancellation) const override {
     return m_dialect->count_tokens(m_connection, text, cancellation);
   }
 
   ChatResult chat(const ChatRequest& request, const Cancellation& cancellation) override {
-    ChatResult result = send(request, cancellation);
-    while (!result.answer && result.answer.error().kind == Failure::Kind::rejected &&
-           m_dialect->adapt_to(result.answer.error().message)) {
-      result = send(request, cancellation);
-    }
-    return result;
+    const auto send_it = [&] { return send_adapting(request, cancellation); };
+    return m_primer ? m_primer->around(request, cancellation, send_it) : send_it();
   }
 
  private:
-  ChatResult send(const ChatRequest& request, const Cancellation& cancellation) const {
+  ChatResult send_adapting(const ChatRequest& request, const Cancellation& cancellation) {
+    for (;;) {
+      const Json body = m_dialect->chat_body(request);
+      ChatResult result = send(request, body, cancellation);
+      if (result.answer || result.answer.error().kind != Failure::Kind::rejected ||
+          !m_dialect->adapt_to(result.answer.error().message, body)) {
+        return result;
+      }
+    }
+  }
+
+  ChatResult send(const ChatRequest& request, Json body, const Cancellation& cancellation) const {
     const Endpoint& endpoint = m_connection.endpoint();
-    Json body = m_dialect->chat_body(request);
     if (!request.manner.extra_body.empty()) {
       body.merge_patch(parse_json(request.manner.extra_body));
     }
@@ -53,6 +68,7 @@ class Client : public Model {
 
   Connection m_connection;
   std::unique_ptr<Dialect> m_dialect;
+  std::optional<Primer> m_primer;
 };
 
 }  // namespace

@@ -5,13 +5,15 @@
 
 namespace tomeglot {
 
-Attempt<Json> Connection::ask(std::string_view path, const Json& body, const Cancellation& cancellation) const {
+Attempt<Json> Connection::ask(std::string_view path, const Json& body, const Cancellation& cancellation,
+                              std::vector<std::string> headers) const {
   constexpr Seconds k_patience{30};
   const auto deadline = Clock::now() + k_patience;
   const auto response =
       send_http({.url = m_endpoint.url + std::string(path),
                  .key = m_endpoint.key,
                  .body = body.is_null() ? "" : to_text(body),
+                 .headers = std::move(headers),
                  .keep_waiting = [&] { return !cancellation.cancelled() && Clock::now() < deadline; }});
   if (!response && response.error().kind == Failure::Kind::cancelled && !cancellation.cancelled()) {
     return failure(Failure::Kind::stalled, fmt::format("no answer in {} seconds", k_patience.count()));

@@ -26,7 +26,8 @@ class Connection {
   const Endpoint& endpoint() const { return m_endpoint; }
 
   /// A POST if there is a body. An error status is a failure.
-  Attempt<Json> ask(std::string_view path, const Json& body, const Cancellation& cancellation) const;
+  Attempt<Json> ask(std::string_view path, const Json& body, const Cancellation& cancellation,
+                    std::vector<std::string> headers = {}) const;
 
  private:
   Endpoint m_endpoint;
@@ -55,8 +56,14 @@ class Dialect {
   /// Whether it may drop part of a long prompt instead of refusing it.
   virtual bool may_truncate() const { return true; }
 
-  /// Learns from a server's complaint about a field. True if the request is worth sending again.
-  virtual bool adapt_to(std::string_view /*complaint*/) { return false; }
+  /// Learns from a server's complaint about a field of the body `sent`. True if the request is worth sending again.
+  virtual bool adapt_to(std::string_view /*complaint*/, const Json& /*sent*/) { return false; }
+
+  /// How many requests the server says that it takes at a time.
+  virtual size_t slots() const { return 1; }
+
+  /// Whether a `Primer` can keep prompts in its cache.
+  virtual bool can_be_primed() const { return false; }
 
  private:
   std::string m_model;

@@ -29,9 +29,20 @@ size_t receive(char* bytes, size_t /*one*/, size_t size, void* state) {
   return response.body.size() <= k_largest_body ? size : 0;
 }
 
-int keep_waiting(void* state, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t /*upload_total*/,
-                 curl_off_t /*upload_now*/) {
-  return static_cast<Transfer*>(state)->request.keep_waiting() ? 0 : 1;
+/// curl_easy_perform would look up only once a second while the server is silent.
+CURLcode perform(CURL* handle, const std::function<bool()>& keep_waiting) {
+  constexpr int k_poll_ms = 100;
+  const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi(curl_multi_init(), curl_multi_cleanup);
+  curl_multi_add_handle(multi.get(), handle);
+  int running = 0;
+  while (curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0 && keep_waiting()) {
+    curl_multi_poll(multi.get(), nullptr, 0, k_poll_ms, nullptr);
+  }
+  const CURLMsg* ending = curl_multi_info_read(multi.get(), &running);
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-union-access): it is libcurl's
+  const CURLcode code = ending != nullptr ? ending->data.result : CURLE_ABORTED_BY_CALLBACK;
+  curl_multi_remove_handle(multi.get(), handle);
+  return code;
 }
 
 Failure::Kind kind_of(CURLcode code) {
@@ -81,14 +92,11 @@ Attempt<HttpResponse> send_http(const HttpRequest& request) {
   curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, k_connect_seconds);
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer);
-  curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, keep_waiting);
-  curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &transfer);
-  curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
   if (is_local_url(request.url)) {
     curl_easy_setopt(handle, CURLOPT_NOPROXY, "*");
   }
 
-  if (const CURLcode code = curl_easy_perform(handle); code != CURLE_OK) {
+  if (const CURLcode code = perform(handle, request.keep_waiting); code != CURLE_OK) {
     return failure(kind_of(code), detail[0] != '\0' ? detail.data() : curl_easy_strerror(code));
   }
   curl_off_t retry_after = 0;

@@ -16,7 +16,7 @@ struct HttpRequest {
 
   /// Gets the body of a good response as it comes. False ends the transfer. Without it, the body is collected.
   std::function<bool(std::string_view)> on_data;
-  /// Asked at least once a second, even in silence. False ends the transfer.
+  /// Asked at least ten times a second, even in silence. False ends the transfer.
   std::function<bool()> keep_waiting;
 };
 

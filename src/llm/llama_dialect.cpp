@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include "llm/dialect.hpp"
@@ -7,7 +8,7 @@ namespace {
 
 class LlamaDialect : public Dialect {
  public:
-  using Dialect::Dialect;
+  LlamaDialect(std::string model, size_t context, size_t slots) : Dialect(std::move(model), context), m_slots(slots) {}
 
   std::string chat_path() const override { return "/v1/chat/completions"; }
 
@@ -32,6 +33,11 @@ class LlamaDialect : public Dialect {
   }
 
   bool may_truncate() const override { return false; }
+  size_t slots() const override { return m_slots; }
+  bool can_be_primed() const override { return m_slots == 1; }  // with more, the server picks the slot
+
+ private:
+  size_t m_slots;
 };
 
 std::string percent_encoded(std::string_view text) {
@@ -72,7 +78,8 @@ Probe probe_llama(const Connection& connection, const Cancellation& cancellation
   // A setting can ask for less than the server has, but not for more.
   int64_t context = integer_of(member(member(*props, "default_generation_settings"), "n_ctx"));
   context = endpoint.context > 0 && (context <= 0 || endpoint.context < context) ? endpoint.context : context;
-  return std::make_unique<LlamaDialect>(model, context > 0 ? context : k_assumed_context);
+  const auto slots = std::clamp<int64_t>(integer_of(member(*props, "total_slots")), 1, k_most_slots);
+  return std::make_unique<LlamaDialect>(model, context > 0 ? context : k_assumed_context, slots);
 }
 
 }  // namespace tomeglot

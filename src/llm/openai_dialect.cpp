@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 #include <set>
 
 #include "llm/dialect.hpp"
@@ -31,6 +32,7 @@ class OpenAiDialect : public Dialect {
     const auto prompt = static_cast<size_t>(1.25 * (estimate_tokens(request.system) + estimate_tokens(request.user)));
     const size_t room = std::max(context() - std::min(prompt, context()), context() / 8);
     body.erase("max_tokens");
+    const std::lock_guard lock(m_mutex);
     body[m_refused.contains("max_tokens") ? "max_completion_tokens" : "max_tokens"] =
         std::min(request.reply_tokens + request.manner.headroom(), room);
     for (const std::string_view name : m_refused) {
@@ -41,20 +43,24 @@ class OpenAiDialect : public Dialect {
 
   StreamEvent read_event(const Json& event) const override { return read_openai_event(event); }
 
-  bool adapt_to(std::string_view complaint) override {
+  bool adapt_to(std::string_view complaint, const Json& sent) override {
     const std::string words = ascii_lower(complaint);
     if (!contains(words, "support") && !contains(words, "unrecognized") && !contains(words, "unknown")) {
       return false;
     }
-    return std::ranges::any_of(
-        std::array<std::string_view, 6>{"max_tokens", "temperature", "top_p", "presence_penalty", "seed",
-                                        "stream_options"},
-        [&](std::string_view name) { return contains(words, name) && m_refused.insert(name).second; });
+    // Another slot may have had the same complaint a moment ago.
+    const std::lock_guard lock(m_mutex);
+    return std::ranges::any_of(std::array<std::string_view, 6>{"max_tokens", "temperature", "top_p", "presence_penalty",
+                                                               "seed", "stream_options"},
+                               [&](std::string_view name) {
+                                 return contains(words, name) && (m_refused.insert(name).second || sent.contains(name));
+                               });
   }
 
  private:
   std::string m_prefix;
   bool m_takes_template_arguments;
+  mutable std::mutex m_mutex;
   std::set<std::string_view> m_refused;
 };
 
@@ -85,7 +91,9 @@ StreamEvent read_openai_event(const Json& event) {
           .prompt_progress = integer_of(member(member(event, "prompt_progress"), "processed")),
           .usage = {.prompt_tokens = integer_of(member(usage, "prompt_tokens")),
                     .cached_tokens = integer_of(member(member(usage, "prompt_tokens_details"), "cached_tokens")),
-                    .reply_tokens = integer_of(member(usage, "completion_tokens"))}};
+                    .reply_tokens = integer_of(member(usage, "completion_tokens")),
+                    .drafted_tokens = integer_of(member(member(event, "timings"), "draft_n")),
+                    .accepted_tokens = integer_of(member(member(event, "timings"), "draft_n_accepted"))}};
 }
 
 Probe probe_openai(const Connection& connection, const Cancellation& cancellation) {

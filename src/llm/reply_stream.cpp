@@ -83,7 +83,7 @@ void ReplyStream::read_event(const Json& json, std::string_view line) {
   if (has_text) {
     ++m_pieces;
     if (m_request.on_token) {
-      m_request.on_token();
+      m_request.on_token(event.content.size() + event.thoughts.size());
     }
     watch_growth();
   }

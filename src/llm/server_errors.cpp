@@ -27,7 +27,7 @@ Kind kind_of(int64_t status, std::string_view body) {
   if (status == 413 || mentions(body, {"exceed_context_size", "context_length_exceeded", "context length"})) {
     return Kind::too_long;
   }
-  return Kind::rejected;
+  return contains(body, "Context size has been exceeded") ? Kind::crowded : Kind::rejected;
 }
 
 }  // namespace

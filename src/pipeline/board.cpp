@@ -122,6 +122,16 @@ double Board::share_done() const {
   return work > 0 ? 1 - left / work : 1;
 }
 
+double Board::share_of_book() const {
+  double length = 0;
+  double done = 0;
+  for (const Tally& tally : m_tallies) {
+    length += tally.source_length;
+    done += tally.work - tally.work_left;
+  }
+  return done > 0 ? done / (length * effort_from(Step::draft, m_options)) : 0;
+}
+
 /// Once a chunk is drafted, a block of the wrong length is split in half to be redone.
 void Board::measure(size_t index) {
   Chunk& chunk = m_chunks[index];

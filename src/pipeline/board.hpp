@@ -66,7 +66,9 @@ class Board {
   /// The length ratio to expect of a chunk: the pair's at first, then more and more that of the drafts before it.
   std::optional<double> length_ratio(size_t index) const;
 
+  /// Of the work on the selected chapters, and the same against the work on all of them.
   double share_done() const;
+  double share_of_book() const;
 
  private:
   void measure(size_t index);

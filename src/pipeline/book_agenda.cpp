@@ -7,13 +7,12 @@
 namespace tomeglot {
 namespace {
 
-/// How many chapters may be in their draft at once.
-size_t count_translators(const std::vector<Server>& servers) {
-  if (servers.front().phases != Phases::none) {
-    return SIZE_MAX;  // a chapter that needs the other model for one paragraph can wait for the next swap
+Staffing staffing_of(const std::vector<Server>& servers) {
+  size_t translators = 0;
+  for (const Server& server : servers) {
+    translators += server.seats.contains({Stage::draft, Role::translator}) ? server.slots : 0;
   }
-  const auto drafts = [](const Server& server) { return server.seats.contains({Stage::draft, Role::translator}); };
-  return std::max<size_t>(1, std::ranges::count_if(servers, drafts));
+  return {std::max<size_t>(translators, 1), servers.front().phases != Phases::none};
 }
 
 }  // namespace
@@ -23,7 +22,7 @@ BookAgenda::BookAgenda(const Setting& setting, Board& board, StoryMemory& memory
     : m_setting(setting),
       m_board(board),
       m_memory(memory),
-      m_scheduler(board, setting.budget, count_translators(servers)),
+      m_scheduler(board, setting.budget, staffing_of(servers)),
       m_recorder(recorder) {}
 
 std::optional<Errand> BookAgenda::next(const Server& server, const std::set<Route>& routes) {
@@ -34,13 +33,20 @@ std::optional<Errand> BookAgenda::next(const Server& server, const std::set<Rout
   const Seat& seat = server.seats.at(job->route);
   const auto turn = std::make_shared<Turn>(m_setting, m_board, m_memory, *job, seat.model->name());
   m_board.set_busy(job->chunk, true);
-  return Errand{job->route, turn->chunk().chapter, compose_request(*turn, seat.manner),
-                [this, turn] { m_board.set_busy(turn->job().chunk, false); },
-                [this, turn](const ChatRequest& request, const ChatResult& result) {
-                  take_answer(*turn, result.answer);
-                  m_recorder.record(*turn, request, result);
-                  return turn->problem();
-                }};
+  return Errand{.route = job->route,
+                .chapter = turn->chunk().chapter,
+                .chunk = turn->chunk().id,
+                .is_retry = job->is_retry,
+                .request = compose_request(*turn, seat.manner),
+                .release = [this, turn] { m_board.set_busy(turn->job().chunk, false); },
+                .take =
+                    [this, turn](const std::string& model, const ChatRequest& request, const ChatResult& result) {
+                      turn->set_model(model);
+                      take_answer(*turn, result.answer);
+                      m_recorder.record(*turn, request, result);
+                      return turn->problem();
+                    },
+                .is_pressing = [this, turn] { return m_scheduler.is_pressing(turn->job()); }};
 }
 
 }  // namespace tomeglot

@@ -15,6 +15,8 @@ class BookAgenda : public Agenda {
   std::optional<Errand> next(const Server& server, const std::set<Route>& routes) override;
   double share_done() const override { return m_board.share_done(); }
   int chapter_count() const override { return m_board.chunks().back().chapter; }
+  double share_of_book() const override { return m_board.share_of_book(); }
+  bool is_running_out() const override { return m_scheduler.is_running_out(); }
 
  private:
   const Setting& m_setting;
@@ -22,6 +24,18 @@ class BookAgenda : public Agenda {
   StoryMemory& m_memory;
   Scheduler m_scheduler;
   Recorder& m_recorder;
+};
+
+/// Just the summaries and folds. They need no glossary, so the proofreader reads while the translator makes one.
+class ReadingAgenda : public BookAgenda {
+ public:
+  using BookAgenda::BookAgenda;
+
+  static constexpr Route k_route{Stage::summary, Role::proofreader};
+
+  std::optional<Errand> next(const Server& server, const std::set<Route>& routes) override {
+    return routes.contains(k_route) ? BookAgenda::next(server, {k_route}) : std::nullopt;
+  }
 };
 
 }  // namespace tomeglot

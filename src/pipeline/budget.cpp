@@ -44,13 +44,14 @@ double Budget::source_tokens(std::string_view paragraph) const {
 Budget measure_budget(const std::vector<Server>& servers, const PipelineOptions& options, const LanguagePair& languages,
                       std::string_view sample, std::string_view instructions) {
   Budget budget{.chunk_tokens = static_cast<size_t>(options.chunk_tokens), .source_scale = 0, .expansion = 0};
-  std::map<const Model*, Appetite> appetites;
+  std::map<std::string, Appetite> appetites;  // by model, however many servers have it
   for (const Server& server : servers) {
     for (const auto& [route, seat] : server.seats) {
-      if (!appetites.contains(seat.model.get())) {
-        appetites.emplace(seat.model.get(), measure_appetite(*seat.model, options, languages, sample, instructions));
+      const std::string model = seat.model->name();
+      if (!appetites.contains(model)) {
+        appetites.emplace(model, measure_appetite(*seat.model, options, languages, sample, instructions));
       }
-      const Appetite& appetite = appetites.at(seat.model.get());
+      const Appetite& appetite = appetites.at(model);
       const double room = static_cast<double>(seat.model->context_tokens()) -
                           static_cast<double>(seat.manner.headroom()) - appetite.instructions;
       const double briefing = std::min(room / 4, k_largest_briefing);

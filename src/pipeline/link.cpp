@@ -16,40 +16,53 @@ constexpr int k_most_crashes = 5;
 
 }  // namespace
 
-std::optional<ChatResult> Link::send(const Seat& seat, const ChatRequest& request) {
-  ChatResult result = seat.model->chat(request, m_cancellation);
+std::pair<ChatResult, bool> Link::send(const Seat& seat, const ChatRequest& request, const Cancellation& recall) {
+  ChatResult result = seat.model->chat(request, recall);
   if (result.answer || result.answer.error().is_about_the_text()) {
     m_setbacks = 0;
-    m_stall_reported = false;
-    m_restarted.reset();
-    return result;
+    m_state.is_stall_reported = false;
+    const std::lock_guard lock(m_state.restarting);
+    m_state.restarted.reset();
+    return {std::move(result), true};
   }
   take_note(result.answer.error());
   if (!is_fault_of_request(seat, request) || m_cancellation.cancelled()) {
-    return std::nullopt;
+    return {std::move(result), false};
   }
   back_off();
-  return result;
+  return {std::move(result), true};
 }
 
 void Link::await_recovery(const Seat& seat) {
-  bool announced = false;
   while (back_off() && !passes_trial(seat) && !m_cancellation.cancelled()) {
-    if (!std::exchange(announced, true)) {
+    if (!m_state.is_announced_down.exchange(true)) {
       m_observer.notice(
           fmt::format("{} is not working ({}). Its work is paused until it is back", m_server.name, m_failure.message));
       report_stall();
     }
     restart_if_due(seat);
   }
-  if (announced && !m_cancellation.cancelled()) {
+  if (!m_cancellation.cancelled() && m_state.is_announced_down.exchange(false)) {
     m_observer.notice(m_server.name + " is back");
   }
 }
 
+bool Link::close_if_spare() {
+  size_t open = m_state.open_slots;
+  while (open > 1 && !m_state.open_slots.compare_exchange_weak(open, open - 1)) {
+  }
+  m_is_closed = open > 1;
+  if (m_is_closed) {
+    m_observer.notice(fmt::format("The slots of {} share a context that is too small for all. Using {} of them",
+                                  m_server.name, open - 1));
+  }
+  return m_is_closed;
+}
+
 bool Link::is_fault_of_request(const Seat& seat, const ChatRequest& request) {
   const Kind kind = m_failure.kind;
-  if (kind == Kind::cancelled || kind == Kind::unreachable || kind == Kind::busy) {
+  if (kind == Kind::cancelled || kind == Kind::unreachable || kind == Kind::busy ||
+      (kind == Kind::crowded && close_if_spare())) {
     return false;
   }
   if (kind == Kind::stalled) {
@@ -76,17 +89,18 @@ void Link::take_note(const Failure& failure) {
 }
 
 void Link::report_stall() {
-  if (!std::exchange(m_stall_reported, true) && m_on_stall) {
+  if (!m_state.is_stall_reported.exchange(true)) {
     m_on_stall(m_server.name, m_failure.message);
   }
 }
 
 /// A restarted server gets its whole timeout to come up.
 void Link::restart_if_due(const Seat& seat) {
+  const std::lock_guard lock(m_state.restarting);
   if (seat.restart && calls_for_restart(m_failure) &&
-      (!m_restarted || Clock::now() - *m_restarted > Seconds(seat.manner.timeout))) {
+      (!m_state.restarted || Clock::now() - *m_state.restarted > Seconds(seat.manner.timeout))) {
     seat.restart(m_failure);
-    m_restarted = Clock::now();
+    m_state.restarted = Clock::now();
   }
 }
 

@@ -66,10 +66,11 @@ std::optional<Errand> NameAgenda::next(const Server& server, const std::set<Rout
                                      verdict_on(names[0]).tries);
   request.is_looping = [](std::string_view text) { return ends_in_repetition(text, 1000); };
   batch->busy = true;
-  return Errand{k_naming, 0, std::move(request), [batch] { batch->busy = false; },
-                [this, names, model = seat.model->name()](const ChatRequest& sent, const ChatResult& result) {
-                  return take(names, model, sent, result);
-                }};
+  return Errand{.route = k_naming,
+                .is_retry = verdict_on(names[0]).tries > 0,
+                .request = std::move(request),
+                .release = [batch] { batch->busy = false; },
+                .take = std::bind_front(&NameAgenda::take, this, names)};
 }
 
 double NameAgenda::share_done() const {

@@ -7,7 +7,6 @@
 #include "pipeline/chunker.hpp"
 #include "pipeline/name_agenda.hpp"
 #include "pipeline/requests.hpp"
-#include "pipeline/runner.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -19,7 +18,7 @@ bool has_work(const Store& store, const std::vector<StoredUnit>& units, const Pi
   std::vector<Chunk> chunks = store.chunks();
   std::ranges::move(plan_chunks(units, chunks, any_size), std::back_inserter(chunks));
   const Board board(std::move(chunks), {}, options);
-  return Scheduler(board, any_size, 1).has_work();
+  return Scheduler(board, any_size).has_work();
 }
 
 /// Chunks are stored, so that a resumed run sends the same ones.
@@ -35,6 +34,60 @@ void plan(Store& store, const std::vector<StoredUnit>& units, const Budget& budg
   });
 }
 
+/// A book that is cut into chunks for some servers, with all that its stages work on.
+class Workbench {
+ public:
+  Workbench(const Pipeline& pipeline, Store& store, const Glossary& glossary, const std::vector<Server>& servers)
+      : m_servers(servers),
+        m_backstory(pipeline.get_backstory()),
+        m_options(as_served(pipeline.options)),
+        m_setting{m_options, pipeline.languages, glossary, pipeline.prompts, cut_into_chunks(pipeline, store)},
+        m_board(store.chunks(), store.book_summaries(), m_options),
+        m_memory(m_backstory, m_board, glossary, pipeline.languages.source),
+        m_recorder(store, pipeline.log) {}
+
+  template <typename Kind>
+  std::unique_ptr<Agenda> agenda() {
+    return std::make_unique<Kind>(m_setting, m_board, m_memory, m_servers, m_recorder);
+  }
+
+ private:
+  PipelineOptions as_served(PipelineOptions options) const {
+    options.has_second_model =
+        std::ranges::any_of(m_servers, [](const Server& server) { return server.seats.contains(k_fallback); });
+    options.has_prequel = !m_backstory.legacy.episodes.empty();
+    return options;
+  }
+
+  Budget cut_into_chunks(const Pipeline& pipeline, Store& store) const {
+    const std::vector<StoredUnit> units = store.units();
+    std::vector<std::string_view> sources(units.size());
+    std::ranges::transform(units, sources.begin(), &StoredUnit::source);
+    const Budget budget = measure_budget(m_servers, pipeline.options, pipeline.languages, sample_of(sources),
+                                         longest_instructions(pipeline.prompts, pipeline.options));
+    if (received_signal() != 0) {
+      throw Interrupted();  // a tokenizer may not have been asked, and the plan must not rest on that
+    }
+    plan(store, units, budget);
+    return budget;
+  }
+
+  const std::vector<Server>& m_servers;
+  Backstory m_backstory;
+  PipelineOptions m_options;
+  Setting m_setting;
+  Board m_board;
+  StoryMemory m_memory;
+  Recorder m_recorder;
+};
+
+/// Whether the glossary stage would leave a server idle that could be reading.
+bool has_spare_reader(const std::vector<Server>& servers) {
+  return std::ranges::any_of(servers, [](const Server& server) {
+    return server.seats.contains(ReadingAgenda::k_route) && (!server.seats.contains(k_naming) || server.slots > 1);
+  });
+}
+
 }  // namespace
 
 std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span<const Candidate> candidates,
@@ -47,11 +100,16 @@ std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span
   if (count(NameOutcome::open) == 0) {
     return verdicts;
   }
-  const std::vector<Server>& servers = get_servers();
+  Crew& crew = get_crew();
+  const std::vector<Server>& servers = crew.servers();
+  std::optional<Workbench> book;
+  if (get_backstory && has_spare_reader(servers)) {
+    book.emplace(*this, store, settled, servers);
+  }
   const Setting setting{options, languages, settled, prompts, {}};
   Recorder recorder(store, log);
   NameAgenda agenda(setting, candidates, verdicts, servers, recorder);
-  run_agenda(agenda, servers, observer, on_stall);
+  crew.run(agenda, observer, patron, book ? book->agenda<ReadingAgenda>().get() : nullptr);
   const auto failed = count(NameOutcome::failed);
   observer.notice(fmt::format(
       "Glossary: {} translated, {} weeded out{}", count_of(count(NameOutcome::kept), "name"), count(NameOutcome::junk),
@@ -59,32 +117,12 @@ std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span
   return verdicts;
 }
 
-void Pipeline::run(Store& store, const Glossary& glossary, const Backstory& backstory) const {
-  const std::vector<StoredUnit> units = store.units();
-  if (!has_work(store, units, options)) {
-    return;
+void Pipeline::run(Store& store, const Glossary& glossary) const {
+  if (has_work(store, store.units(), options)) {
+    Crew& crew = get_crew();
+    Workbench book(*this, store, glossary, crew.servers());
+    crew.run(*book.agenda<BookAgenda>(), observer, patron);
   }
-  std::vector<std::string_view> sources(units.size());
-  std::ranges::transform(units, sources.begin(), &StoredUnit::source);
-
-  const std::vector<Server>& servers = get_servers();
-  const Budget budget =
-      measure_budget(servers, options, languages, sample_of(sources), longest_instructions(prompts, options));
-  if (received_signal() != 0) {
-    throw Interrupted();  // a tokenizer may not have been asked, and the plan must not rest on that
-  }
-  plan(store, units, budget);
-
-  PipelineOptions served = options;
-  served.has_second_model =
-      std::ranges::any_of(servers, [](const Server& server) { return server.seats.contains(k_fallback); });
-  served.has_prequel = !backstory.legacy.episodes.empty();
-  const Setting setting{served, languages, glossary, prompts, budget};
-  Board board(store.chunks(), store.book_summaries(), served);
-  StoryMemory memory(backstory, board, glossary, languages.source);
-  Recorder recorder(store, log);
-  BookAgenda agenda(setting, board, memory, servers, recorder);
-  run_agenda(agenda, servers, observer, on_stall);
 }
 
 std::string sample_of(const std::vector<std::string_view>& paragraphs) {

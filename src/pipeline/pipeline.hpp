@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "pipeline/link.hpp"
+#include "pipeline/crew.hpp"
 #include "pipeline/memory/story_memory.hpp"
 #include "pipeline/prompts.hpp"
 #include "store/store.hpp"
@@ -17,15 +17,17 @@ struct Pipeline {
   Observer& observer;
 
   /// Called only if there is work to do.
-  std::function<const std::vector<Server>&()> get_servers;
-  StallHandler on_stall;
+  std::function<Crew&()> get_crew;
+  /// Without it, nothing is read during the glossary stage.
+  std::function<Backstory()> get_backstory;
+  Patron patron;
 
   /// The glossary stage. Returns a verdict on each candidate, and asks only for those that the store lacks.
   std::map<std::string, NameVerdict> judge_names(Store& store, std::span<const Candidate> candidates,
                                                  const Glossary& settled) const;
 
   /// Takes the stored units through every later stage that they have not had.
-  void run(Store& store, const Glossary& glossary, const Backstory& backstory) const;
+  void run(Store& store, const Glossary& glossary) const;
 };
 
 /// Text from all over a book, for guessing its language and measuring its tokens.

@@ -39,27 +39,70 @@ std::optional<Job> Scheduler::next(const std::set<Route>& routes, bool first_cha
   }
 
   const Reading reading = plan_reading();
+  const std::vector<Chain> drafts = chains();
   std::optional<Job> read = if_served(reading.next);
-  std::optional<Job> earliest;
-  std::optional<size_t> last_drafting;
-  size_t chapters_drafting = 0;
-  for (size_t index = 0; index < m_board.size(); ++index) {
+  if (read && (m_staffing.translators > 1 || m_staffing.swaps_models ||
+               (!drafts.empty() && read->chunk <= drafts.front().next + k_chunks_read_ahead))) {
+    return read;
+  }
+  const auto can_go = [&](size_t index) {
     const Board::Tally& tally = m_board.tally(index);
-    // A draft follows the one before it in its chapter, and each translator has one chapter at a time.
-    const bool is_next_draft =
-        tally.is_drafting() && chapters_drafting < m_translators &&
-        (!last_drafting || m_board.chunk(*last_drafting).chapter != m_board.chunk(index).chapter);
-    if (is_next_draft) {
-      last_drafting = index;
-      ++chapters_drafting;
-    }
-    const bool is_ready = tally.is_drafting() ? is_next_draft && index < reading.frontier : tally.next < Step::done;
-    if (!earliest && is_ready && !tally.busy) {
-      earliest = if_served(text_job(index));
+    return index < end && !tally.busy &&
+           routes.contains(job_for(leader_of(index), tally.next, m_board.options()).route);
+  };
+  // What follows a draft is short, and frees the chunk for the other role.
+  for (size_t index = 0; index < end; ++index) {
+    if (const Board::Tally& tally = m_board.tally(index);
+        !tally.is_drafting() && tally.next < Step::done && can_go(index)) {
+      return text_job(index);
     }
   }
-  const bool reading_is_urgent = read && last_drafting && read->chunk <= *last_drafting + k_chunks_read_ahead;
-  return reading_is_urgent || !earliest ? read : earliest;
+  const auto draft = next_draft(drafts, [&](size_t index) { return index < reading.frontier && can_go(index); });
+  return draft ? text_job(*draft) : read;
+}
+
+bool Scheduler::is_pressing(const Job& job) const {
+  return job.route.stage == Stage::summary || std::ranges::any_of(chains(), [&](const Chain& chain) {
+           return chain.next == job.chunk && chain.is_critical && chain.length > m_board.tally(job.chunk).source_length;
+         });
+}
+
+bool Scheduler::is_running_out() const {
+  return !m_board.options().is_classic() && !m_staffing.swaps_models && chains().size() <= m_staffing.translators;
+}
+
+/// In reading order. Those near the end of the book are all critical, so that the translators finish together.
+std::vector<Scheduler::Chain> Scheduler::chains() const {
+  constexpr double k_critical_share = 0.25;  // of what each translator has left to do
+  std::vector<Chain> chains;
+  double total = 0;
+  for (size_t index = 0; index < m_board.size(); ++index) {
+    if (const Board::Tally& tally = m_board.tally(index); tally.is_drafting()) {
+      if (chains.empty() || m_board.chunk(chains.back().next).chapter != m_board.chunk(index).chapter) {
+        chains.push_back({index, 0});
+      }
+      chains.back().length += tally.source_length;
+      total += tally.source_length;
+    }
+  }
+  const auto translators = static_cast<double>(m_staffing.translators);
+  for (Chain& chain : chains) {
+    chain.is_critical = translators > 1 && chain.length >= k_critical_share * total / translators;
+  }
+  return chains;
+}
+
+std::optional<size_t> Scheduler::next_draft(const std::vector<Chain>& chains,
+                                            const std::function<bool(size_t)>& can_go) const {
+  // One translator never passes a chapter, so that each draft sees all the earlier ones, unless that costs a swap.
+  const bool may_pass = m_staffing.translators > 1 || m_staffing.swaps_models;
+  const Chain* best = nullptr;
+  for (const Chain& chain : std::span(chains).first(may_pass || chains.empty() ? chains.size() : 1)) {
+    if ((best == nullptr || (chain.is_critical && chain.length > best->length)) && can_go(chain.next)) {
+      best = &chain;
+    }
+  }
+  return best != nullptr ? std::optional(best->next) : std::nullopt;
 }
 
 bool Scheduler::has_work() const {
@@ -135,13 +178,19 @@ std::optional<Job> Scheduler::next_classic() const {
   return std::nullopt;
 }
 
-/// The first segment at the chunk's earliest step, with those that are in the same state.
+/// The first segment at the chunk's earliest step.
+const Segment& Scheduler::leader_of(size_t index) const {
+  return *std::ranges::find(m_board.chunk(index).segments, m_board.tally(index).next,
+                            [&](const Segment& segment) { return next_step(segment, m_board.options()); });
+}
+
+/// The leader, with the segments that are in the same state.
 Job Scheduler::text_job(size_t index) const {
   const PipelineOptions& options = m_board.options();
   const std::vector<Segment>& segments = m_board.chunk(index).segments;
   const Step step = m_board.tally(index).next;
   const auto is_due = [&](const Segment& segment) { return next_step(segment, options) == step; };
-  const Segment& leader = *std::ranges::find_if(segments, is_due);
+  const Segment& leader = leader_of(index);
 
   Job job = job_for(leader, step, options);
   job.chunk = index;

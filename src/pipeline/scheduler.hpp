@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "pipeline/board.hpp"
@@ -28,20 +29,33 @@ struct Job {
   int folds_to = 0;       ///< the last chapter that a fold covers
 };
 
+struct Staffing {
+  size_t translators = 1;  ///< requests for a draft that can be out at a time
+  bool swaps_models = false;
+};
+
 /// Decides what a free server does next. It has no state of its own.
 ///
-/// The proofreader reads a few chunks ahead of the translator, and otherwise every server takes the earliest work
-/// that it can do, so chapters finish in reading order. In classic mode only one job is out at a time.
+/// A draft follows the one before it in its chapter, and needs the summaries up to its own. With one translator, the
+/// proofreader keeps a few chunks ahead and all else goes in reading order. With more, it reads the whole book first,
+/// and a chapter jumps the queue when it is long enough to be the last to end. In classic mode one job is out at a
+/// time.
 class Scheduler {
  public:
-  Scheduler(const Board& board, const Budget& budget, size_t translators)
-      : m_board(board), m_budget(budget), m_translators(translators) {}
+  Scheduler(const Board& board, const Budget& budget, Staffing staffing = {})
+      : m_board(board), m_budget(budget), m_staffing(staffing) {}
 
   /// With `first_chapter_only`, nothing past the first chapter that is unfinished.
   std::optional<Job> next(const std::set<Route>& routes, bool first_chapter_only = false) const;
 
   /// Whether any job is out or still to come.
   bool has_work() const;
+
+  /// Whether drafts will soon wait for it.
+  bool is_pressing(const Job& job) const;
+
+  /// Whether every chapter that is still to be drafted has a translator.
+  bool is_running_out() const;
 
  private:
   /// The summaries and folds that drafts are waiting for.
@@ -50,15 +64,25 @@ class Scheduler {
     size_t frontier;  ///< chunks before this one have all that they need
   };
 
+  /// What is left of a chapter's draft.
+  struct Chain {
+    size_t next;  ///< chunk
+    double length;
+    bool is_critical = false;
+  };
+
+  std::vector<Chain> chains() const;
+  std::optional<size_t> next_draft(const std::vector<Chain>& chains, const std::function<bool(size_t)>& can_go) const;
   size_t end_of_unfinished_chapter() const;
   Reading plan_reading() const;
   std::optional<Job> next_classic() const;
+  const Segment& leader_of(size_t index) const;
   Job text_job(size_t index) const;
   Job summary_job(Task task, size_t index) const;
 
   const Board& m_board;
   const Budget& m_budget;
-  size_t m_translators;
+  Staffing m_staffing;
 };
 
 }  // namespace tomeglot

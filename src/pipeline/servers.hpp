@@ -29,17 +29,19 @@ struct Seat {
 /// How a server works whose models cannot be loaded side by side: it does all that one can do, and then swaps.
 enum class Phases { none, by_book, by_chapter };
 
-/// Takes one request at a time, for any of its routes.
+/// Takes one request for each slot, for any of its routes.
 struct Server {
   std::string name;
   std::map<Route, Seat> seats;
   Phases phases = Phases::none;
+  size_t slots = 1;
 };
 
 /// Whether a restart could mend it.
 bool calls_for_restart(const Failure& failure);
 
 /// Gives each model a trial. Waits for one that is loading, and throws ServerError for one that fails.
+/// One that is down is left for later, if others can do its work.
 std::vector<Server> connect_servers(const std::vector<Assignment>& assignments, Observer& observer);
 
 }  // namespace tomeglot

@@ -40,6 +40,7 @@ class Turn {
   const Job& job() const { return m_job; }
   Chunk& chunk() const { return m_board.chunk(m_job.chunk); }
   const std::string& model() const { return m_model; }
+  void set_model(std::string model) { m_model = std::move(model); }
   std::optional<double> length_ratio() const { return m_checker.length_ratio; }
 
   /// Of the job's segments.

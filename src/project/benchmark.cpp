@@ -49,12 +49,13 @@ struct Variant {
 
 std::vector<Variant> variants_of(const PlannedServer& server, const BenchOrder& order) {
   std::vector<Variant> variants{{server.name(), server.options}};
+  variants[0].options.ngram = false;  // a deep prompt repeats the book, and would be copied
   if (!server.options.addon.empty()) {
-    variants.push_back({server.name() + " without the add-on", server.options});
+    variants.push_back({server.name() + " without the add-on", variants[0].options});
     variants.back().options.addon.clear();
   }
   if (order.compare_mtp && server.options.mtp_depth > 0) {
-    variants.push_back({server.name() + " without MTP", server.options});
+    variants.push_back({server.name() + " without MTP", variants[0].options});
     variants.back().options.mtp_depth = 0;
   }
   return variants;
@@ -87,7 +88,7 @@ class Bench {
   std::vector<Curve> measure_rig() {
     const Rig rig = for_own_use(prepare_rig(m_settings.rig, m_observer));
     std::vector<Curve> curves;
-    for (const PlannedServer& server : rig.plan.servers) {
+    for (const PlannedServer& server : rig.plan.originals()) {
       const Berth berth = berth_of(server, rig, m_settings);
       const Manner manner{.sampling = server.options.sampling, .timeout = berth.patience.count()};
       for (const auto& [name, options] : variants_of(server, m_order)) {

@@ -110,6 +110,7 @@ RawSettings read_launch_line(std::string_view text) {
   if (line.value("-ctv --cache-type-v") == "q4_0") {
     set("cache_type", "q4_0");
   }
+  set("ngram", contains(line.value("--spec-type"), "ngram") ? "true" : "false");
   if (!contains(line.value("--spec-type"), "draft-mtp")) {
     set("mtp_depth", "0");
   } else {

@@ -185,13 +185,8 @@ std::vector<GlossaryEntry> name_with_model(const Source& source, Settings settin
   const LanguagePair languages = languages_of(source, settings);
   const Prompts prompts(settings.prompts);
   ServerPool servers(settings, observer);
-  const Pipeline pipeline{settings.pipeline,
-                          languages,
-                          prompts,
-                          settings.log,
-                          observer,
-                          [&]() -> const auto& { return servers.get(); },
-                          [](const auto& /*server*/, const auto& /*cause*/) {}};
+  const Pipeline pipeline{settings.pipeline, languages, prompts,
+                          settings.log,      observer,  [&]() -> Crew& { return servers.crew(); }};
   Store store;
   store.sync_units(source.book());
   std::vector<Candidate> candidates = scan_names(source.book(), languages.source).candidates;

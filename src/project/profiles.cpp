@@ -103,6 +103,7 @@ void write_wishes(std::string& toml, std::string_view section, const ServerWishe
   write(toml, "ubatch", wishes.ubatch);
   write(toml, "mtp_depth", wishes.mtp_depth);
   write(toml, "mtp_gate", wishes.mtp_gate);
+  write(toml, "ngram", wishes.ngram);
   write(toml, "checkpoints", wishes.checkpoints);
   write(toml, "prompt_cache_mib", wishes.prompt_cache_mib);
   write(toml, "threads", wishes.threads);

@@ -69,7 +69,7 @@ void add_downloads(const ModelSource& source, std::vector<ModelSource>& download
 
 void add_warnings(Rig& rig, const RigSettings& settings) {
   std::vector<std::string>& warnings = rig.plan.warnings;
-  for (const PlannedServer& server : rig.plan.servers) {
+  for (const PlannedServer& server : rig.plan.originals()) {
     if (!server.model.head_fault.empty()) {
       warnings.push_back(fmt::format("the {} runs without MTP: {}", server.name(), server.model.head_fault));
     }
@@ -163,10 +163,14 @@ void plan_servers(Rig& rig, const RigSettings& settings) {
   const auto desktop = profile.desktop_mib ? std::optional(*profile.desktop_mib * k_mib) : std::nullopt;
   rig.plan = make_plan(requests, hardware, rig.build, desktop);
 
+  int64_t last_port = std::max(settings.translator_port, settings.proofreader_port);
   for (PlannedServer& server : rig.plan.servers) {
     const bool proofreads = server.duty == Duty::proofreader;
     server.options.sampling = proofreads ? settings.proofreader_sampling : settings.translator_sampling;
     server.options.port = proofreads ? settings.proofreader_port : settings.translator_port;
+    if (server.number > 1 && server.options.port != 0) {
+      server.options.port = ++last_port;
+    }
     server.options.host = settings.host;
     server.options.key = settings.key;
   }
@@ -209,6 +213,10 @@ Profile profile_of(const Rig& rig) {
   }
   for (const PlannedServer& server : rig.plan.servers) {
     ServerWishes& wishes = server.duty == Duty::proofreader ? profile.proofreader : profile.translator;
+    if (server.number > 1) {
+      std::ranges::transform(server.options.cards, std::back_inserter(wishes.cards), &Card::index);
+      continue;
+    }
     const ServerWishes before = std::exchange(wishes, wishes_of(server));
     // These follow the RAM that there is, unless they were asked for.
     wishes.load_mode = before.load_mode;
@@ -216,6 +224,7 @@ Profile profile_of(const Rig& rig) {
     wishes.prompt_cache_mib = before.prompt_cache_mib;
     // A self-test that failed may pass in the next build, so only a measured loss is kept.
     wishes.addon = server.options.addon != server.tested_addon ? false : before.addon;
+    wishes.ngram = before.ngram;
     wishes.mtp_window = before.mtp_window;
   }
   return profile;

@@ -90,6 +90,7 @@ void read_wishes(SettingReader& reader, const std::string& section, ServerWishes
   read_wish(reader, section + "ubatch", wishes.ubatch, 32, 16384);
   read_wish(reader, section + "mtp_depth", wishes.mtp_depth, 0, 64);
   read_wish(reader, section + "mtp_gate", wishes.mtp_gate, 0, 1);
+  read_wish(reader, section + "ngram", wishes.ngram);
   read_wish(reader, section + "checkpoints", wishes.checkpoints, 0, 256);
   read_wish(reader, section + "prompt_cache_mib", wishes.prompt_cache_mib, 0, 1e7);
   read_wish(reader, section + "threads", wishes.threads, 1, 1024);

@@ -87,18 +87,19 @@ void fetch(const ModelSource& source, Observer& observer) {
 }
 
 void assign_ports(Plan& plan) {
-  int64_t taken = 0;
+  std::set<int64_t> taken;
   for (PlannedServer& server : plan.servers) {
     ServerOptions& options = server.options;
     auto port = options.port == 0 ? free_port(options.host)
                                   : try_port(options.host, options.port).map([&] { return options.port; });
-    while (options.port == 0 && port == taken) {
+    while (options.port == 0 && port && taken.contains(*port)) {
       port = free_port(options.host);
     }
     if (!port) {
       throw ServerError("the {}'s llama-server {}", server.name(), port.error());
     }
-    taken = options.port = *port;
+    options.port = *port;
+    taken.insert(*port);
   }
 }
 

@@ -42,6 +42,7 @@ Post read_post(SettingReader& reader, const std::string& section, Post inherited
   reader.read(section + "model", endpoint.model);
   reader.read(section + "dialect", endpoint.dialect, k_dialects);
   reader.read(section + "context", endpoint.context, 256, 1e8);
+  reader.read(section + "slots", endpoint.slots, 1, k_most_slots);
   reader.read(section + "restart", endpoint.restart);
   reader.read(section + "key", endpoint.key);
   endpoint.key = std::string(trim(endpoint.key));

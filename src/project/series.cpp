@@ -134,7 +134,7 @@ void leave_legacy(Project& project, const Glossary& glossary) {
   for (size_t index = 0; index < chunks.size(); ++index) {
     if (const auto& summary = chunks[index].summary; summary && told.contains(chunks[index].chapter)) {
       legacy.episodes.push_back({own.moment_of(chunks[index], index), summary->text});
-      for (const StoryFact& fact : summary->facts) {
+      for (const StoryFact& fact : credible_facts(*summary, glossary)) {
         legacy.facts.emplace_back(fact).since = legacy.episodes.back().until;
       }
     }

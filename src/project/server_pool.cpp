@@ -11,6 +11,10 @@ const std::vector<Server>& ServerPool::get() {
   return *m_servers;
 }
 
+Crew& ServerPool::crew() {
+  return m_crew ? *m_crew : m_crew.emplace(get(), m_observer);
+}
+
 std::vector<Server> ServerPool::connect() {
   if (!names_a_server(m_settings)) {
     if (!m_rig) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/crew.hpp"
 #include "project/running_rig.hpp"
 
 namespace tomeglot {
@@ -11,8 +12,8 @@ class ServerPool {
 
   const std::vector<Server>& get();
 
-  /// Has the named servers tried anew, as they may have changed since the last book. The rig stays up.
-  void forget() { m_servers.reset(); }
+  /// One for all the books of a queue.
+  Crew& crew();
 
  private:
   std::vector<Server> connect();
@@ -21,6 +22,7 @@ class ServerPool {
   Observer& m_observer;
   std::optional<RunningRig> m_rig;
   std::optional<std::vector<Server>> m_servers;
+  std::optional<Crew> m_crew;
 };
 
 }  // namespace tomeglot

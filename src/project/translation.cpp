@@ -29,7 +29,7 @@ void run_stages(Project& project, const Book& book, bool book_has_changed, const
   }
   const Glossary glossary = ProjectGlossary(project).load();
   tell_of_changes(follow_glossary(project, glossary, book_has_changed), pipeline.observer);
-  pipeline.run(project.store(), glossary, backstory_of(project));
+  pipeline.run(project.store(), glossary);
   leave_legacy(project, glossary);
   for (const Volume& volume : volumes_behind(project, glossary)) {
     pipeline.observer.notice(fmt::format("Names have changed since volume {}. To bring it in line, translate {} again",
@@ -44,7 +44,7 @@ Translator::Translator(const Settings& settings, Observer& observer)
       m_observer(observer),
       m_target(target_language(settings)),
       m_prompts(settings.prompts),
-      m_servers(settings, observer) {
+      m_servers(settings, m_observer) {
   if (!settings.glossary.empty()) {
     const GlossaryLanguages tags{settings.from ? settings.from->tag : "", m_target.tag};
     for (const std::string& remark : read_glossary_file(settings.glossary, tags).left_out) {
@@ -56,11 +56,11 @@ Translator::Translator(const Settings& settings, Observer& observer)
   }
 }
 
-Delivery Translator::translate(const Order& order) {
+Delivery Translator::translate(const Order& order, Baton& baton) {
   const Hooks& hooks = m_settings.hooks;
   Environment facts{{"TOMEGLOT_BOOK", order.book}};
   try {
-    Delivery delivery = work_on(order, facts);
+    Delivery delivery = work_on(order, baton, facts);
     const Report::Counts& counts = delivery.report.counts;
     facts["TOMEGLOT_MESSAGE"] =
         fmt::format("{} of {} translated", counts.translated, count_of(counts.to_translate(), "paragraph"));
@@ -71,12 +71,13 @@ Delivery Translator::translate(const Order& order) {
     throw;
   } catch (const std::exception& error) {
     facts["TOMEGLOT_MESSAGE"] = error.what();
+    baton.wait_for_earlier();
     run_hook(hooks.on_failure, "failure", facts, m_observer);
     throw;
   }
 }
 
-Delivery Translator::work_on(const Order& order, Environment& facts) {
+Delivery Translator::work_on(const Order& order, Baton& baton, Environment& facts) {
   // Whatever can be refused is refused before the project is made, and before any request.
   const Source source = read_source(order.book, m_settings.encoding);
   const fs::path folder = order.project.empty() ? default_project(source, m_target) : order.project;
@@ -90,7 +91,12 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
     choose_languages(source, std::nullopt, folder);
   }
 
+  baton.claim(fs::weakly_canonical(fs::absolute(folder)));  // book.txt and book.epub have one project
   Project project(folder, Project::Access::run);
+  if (!m_settings.series.empty() || project.store().fact("series")) {
+    baton.wait_for_earlier();  // a volume builds on the finished text of those before it
+  }
+  const ProgressFile::Tenure tenure(m_observer, folder);
   facts.insert({{"TOMEGLOT_PROJECT", folder}, {"TOMEGLOT_OUTPUT", output}});
   check_output(output, source, project);
   remember_output_options(project, m_settings.output);
@@ -108,18 +114,21 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
   }
   const fs::path glossary_file = take_in_names(project);
 
-  const auto on_stall = [&](const std::string& server, const std::string& cause) {
+  const auto on_stall = [this, facts](const std::string& server, const std::string& cause) {
     Environment more = facts;
     more.insert({{"TOMEGLOT_SERVER", server}, {"TOMEGLOT_MESSAGE", cause}});
     run_hook(m_settings.hooks.on_stall, "stall", std::move(more), m_observer);
   };
-  m_servers.forget();
+  TimelineFile timeline(folder);
   run_stages(project, source.book(), sync.added > 0,
-             {options, languages, m_prompts, m_settings.log, m_observer,
-              [this]() -> const auto& { return m_servers.get(); }, on_stall});
+             {options, languages, m_prompts, m_settings.log, m_observer, [this]() -> Crew& { return m_servers.crew(); },
+              [&] { return backstory_of(project); },
+              Patron{order.book.filename(), &timeline, on_stall, [&] { baton.pass_on(); }}});
+  const auto run = timeline.is_begun() ? read_run_report(folder) : std::nullopt;
+  baton.wait_for_earlier();
   if (options.mode == Mode::glossary) {
     facts["TOMEGLOT_OUTPUT"] = glossary_file;
-    return {glossary_file, make_report(project), true};
+    return {glossary_file, make_report(project), true, run};
   }
 
   for (const std::string& remark : write_book(project, source, output, m_settings.output)) {
@@ -127,10 +136,10 @@ Delivery Translator::work_on(const Order& order, Environment& facts) {
   }
   Report report = make_report(project);
   const bool complete = report.is_complete(options.chapters);
-  return {output, std::move(report), complete};
+  return {output, std::move(report), complete, run};
 }
 
-fs::path Translator::take_in_names(Project& project) const {
+fs::path Translator::take_in_names(Project& project) {
   const fs::path series = m_settings.series.empty() && project.series() != nullptr ? project.home() : m_settings.series;
   if (!series.empty()) {
     join_series(project, series, m_settings.volume);

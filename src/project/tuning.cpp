@@ -149,8 +149,9 @@ TuneReport tune_rig(const TuneOrder& order, const Settings& settings, Observer& 
   Rig rig = for_own_use(prepare_rig(settings.rig, observer));
   std::vector<PlannedServer>& servers = rig.plan.servers;
   const auto end = Clock::now() + order.budget;
-  for (size_t index = 0; index < servers.size(); ++index) {
-    const Seconds share = (end - Clock::now()) / (servers.size() - index);
+  const size_t count = rig.plan.originals().size();  // their copies get the same settings
+  for (size_t index = 0; index < count; ++index) {
+    const Seconds share = (end - Clock::now()) / (count - index);
     report.servers.push_back(tuner.tune_server(servers[index], rig, share));
     servers[index].options = report.servers.back().tuning.best;
   }

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "llm/server_errors.hpp"
+#include "rig/svg.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -17,8 +17,7 @@ constexpr double k_plot_height = 170;
 constexpr double k_panel_height = 236;
 constexpr double k_line_height = 20;
 
-// Okabe and Ito's colours, which the colour-blind can tell apart. The dashes are for paper.
-constexpr std::array k_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
+// For paper.
 constexpr std::array k_dashes{"none", "7 4", "2 3", "10 3 2 3"};
 
 struct Panel {
@@ -35,32 +34,12 @@ constexpr std::array k_panels{
           }},
 };
 
-/// The least of 1, 2 or 5 times a power of ten that reaches `top` in five steps.
-double round_step(double top) {
-  const double power = std::pow(10, std::floor(std::log10(top / 5)));
-  for (const double multiple : {1, 2, 5}) {
-    if (5 * multiple * power >= top) {
-      return multiple * power;
-    }
-  }
-  return 10 * power;
-}
-
 std::string short_number(double number) {
   return number >= 10'000 ? fmt::format("{:g}k", number / 1000) : fmt::format("{:g}", number);
 }
 
-std::string label(double x, double y, std::string_view style, std::string_view text) {
-  const std::string escaped = replace_all(replace_all(printable(text, ""), "&", "&amp;"), "<", "&lt;");
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, style, replace_all(escaped, ">", "&gt;"));
-}
-
-std::string rule(double x1, double y1, double x2, double y2, std::string_view style) {
-  return fmt::format("<path d='M{:.1f} {:.1f}L{:.1f} {:.1f}' {}/>\n", x1, y1, x2, y2, style);
-}
-
 std::string_view colour_of(size_t curve) {
-  return k_colours.at(curve % k_colours.size());
+  return k_svg_colours.at(curve % k_svg_colours.size());
 }
 
 std::string stroke_of(size_t curve) {
@@ -87,17 +66,17 @@ std::string draw_panel(const Panel& panel, const std::vector<Curve>& curves, dou
   const auto x_of = [&](double depth) { return k_left + (k_right - k_left) * depth / deepest; };
   const auto y_of = [&](double value) { return bottom - k_plot_height * value / (steps * step); };
 
-  std::string svg = label(k_left, top + 16, "font-weight='bold'", panel.title);
+  std::string svg = svg_label(k_left, top + 16, "font-weight='bold'", panel.title);
   for (int tick = 0; tick <= steps; ++tick) {
     const double y = y_of(tick * step);
-    svg += rule(k_left, y, k_right, y, tick == 0 ? "stroke='#555'" : "stroke='#e2e2e2'");
-    svg += label(k_left - 8, y + 4, "text-anchor='end'", short_number(tick * step));
+    svg += svg_rule(k_left, y, k_right, y, tick == 0 ? "stroke='#555'" : "stroke='#e2e2e2'");
+    svg += svg_label(k_left - 8, y + 4, "text-anchor='end'", short_number(tick * step));
   }
   const double depth_step = round_step(deepest * 0.7);
   for (int tick = 0; tick * depth_step <= deepest; ++tick) {
     const double x = x_of(tick * depth_step);
-    svg += rule(x, bottom, x, bottom + 4, "stroke='#555'");
-    svg += label(x, bottom + 18, "text-anchor='middle'", short_number(tick * depth_step));
+    svg += svg_rule(x, bottom, x, bottom + 4, "stroke='#555'");
+    svg += svg_label(x, bottom + 18, "text-anchor='middle'", short_number(tick * depth_step));
   }
   for (size_t index = 0; index < curves.size(); ++index) {
     std::string corners;
@@ -120,8 +99,8 @@ std::string draw_chart(const std::vector<Curve>& curves) {
   double top = 8;
   for (size_t index = 0; index < curves.size(); ++index) {
     top += k_line_height;
-    body += rule(k_left, top - 4, k_left + 32, top - 4, stroke_of(index));
-    body += label(k_left + 40, top, "", fmt::format("{}: {}", curves[index].name, curves[index].model));
+    body += svg_rule(k_left, top - 4, k_left + 32, top - 4, stroke_of(index));
+    body += svg_label(k_left + 40, top, "", fmt::format("{}: {}", curves[index].name, curves[index].model));
   }
   top += k_line_height / 2;
   for (const Panel& panel : k_panels) {
@@ -129,12 +108,8 @@ std::string draw_chart(const std::vector<Curve>& curves) {
     body += drawn;
     top += drawn.empty() ? 0 : k_panel_height;
   }
-  body += label((k_left + k_right) / 2, top, "text-anchor='middle'", "Tokens already in the context");
-  return fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
-      "font-family='sans-serif' font-size='13' fill='#222'>\n<title>Speed by depth of context</title>\n"
-      "<rect width='100%' height='100%' fill='white'/>\n{2}</svg>\n",
-      k_width, top + k_line_height, body);
+  body += svg_label((k_left + k_right) / 2, top, "text-anchor='middle'", "Tokens already in the context");
+  return svg_document(k_width, top + k_line_height, "Speed by depth of context", body);
 }
 
 }  // namespace tomeglot

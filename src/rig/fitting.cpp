@@ -35,6 +35,8 @@ class Fitter {
     }
     // A rejected token costs less where the whole step is slow, so a lower gate pays there.
     m_options.mtp_gate = m_wishes.mtp_gate.value_or(m_options.n_cpu_moe > 0 ? 0.75 : 0.8);
+    // A long draft saves passes, not arithmetic, so it pays only where no weights are left to the CPU.
+    m_options.ngram = m_wishes.ngram.value_or(m_options.is_all_on_cards()) && m_build.can_draft_ngrams();
     m_server.memory = predict_memory(m_server.model, m_options, m_build);
     return {std::move(m_server), spilled};
   }

@@ -30,7 +30,7 @@ constexpr auto k_spellings = std::to_array<std::pair<std::string_view, std::stri
     {"batch", "--batch-size {}"},
     {"ubatch", "--ubatch-size {}"},
     {"mtp_model", "--model-draft {}|--spec-draft-model {}"},
-    {"mtp", "--spec-type draft-mtp"},
+    {"drafters", "--spec-type {}"},
     {"mtp_depth", "--spec-draft-n-max {}|--draft-max {}"},
     {"mtp_gate", "--spec-draft-p-min {}|--draft-p-min {}"},
     {"checkpoints", "--ctx-checkpoints {}|--swa-checkpoints {}"},
@@ -124,6 +124,24 @@ void spell_placement(Speller& speller, const ServerOptions& options, const Serve
   speller.add(Topic::load_mode, k_load_modes[options.load_mode]);
 }
 
+void spell_speculation(Speller& speller, const ServerOptions& options, const ServerBuild& build) {
+  std::vector<std::string> drafters;
+  if (options.mtp_depth > 0 && build.can_draft()) {
+    drafters.emplace_back("draft-mtp");
+    if (!options.mtp_model.empty()) {
+      speller.add(Topic::mtp, "mtp_model", options.mtp_model.string());
+    }
+    speller.add(Topic::mtp, "mtp_depth", options.mtp_depth);
+    speller.add(Topic::mtp_gate, "mtp_gate", options.mtp_gate);
+  }
+  if (options.ngram && build.can_draft_ngrams()) {
+    drafters.emplace_back(k_ngram_drafter);
+  }
+  if (!drafters.empty()) {
+    speller.add(Topic::mtp, "drafters", join(drafters, ","));
+  }
+}
+
 void spell_sampling(Speller& speller, const Sampling& sampling) {
   speller.add(Topic::sampling, "temperature", sampling.temperature);
   speller.add(Topic::sampling, "top_k", sampling.top_k);
@@ -149,14 +167,7 @@ std::map<Topic, std::vector<std::string>> spell_options(const ServerOptions& opt
     speller.add(Topic::ubatch, "batch", options.ubatch);
   }
   speller.add(Topic::ubatch, "ubatch", options.ubatch);
-  if (options.mtp_depth > 0 && build.can_draft()) {
-    if (!options.mtp_model.empty()) {
-      speller.add(Topic::mtp, "mtp_model", options.mtp_model.string());
-    }
-    speller.add(Topic::mtp, "mtp");
-    speller.add(Topic::mtp, "mtp_depth", options.mtp_depth);
-    speller.add(Topic::mtp_gate, "mtp_gate", options.mtp_gate);
-  }
+  spell_speculation(speller, options, build);
   speller.add(Topic::checkpoints, "checkpoints", options.checkpoints);
   if (options.checkpoints > 0) {
     speller.add(Topic::checkpoints, "checkpoint_step", 1024);

@@ -95,6 +95,40 @@ void place_pair(Plan& plan, Tenant translator, Tenant proofreader, const ServerB
   plan.servers = {std::move(translator.fitted.server), std::move(proofreader.fitted.server)};
 }
 
+/// A copy on the cards that nothing uses, if it would be as good as the original. A desktop's card is left alone.
+bool add_copy(Plan& plan, const Tenant& tenant, const Hardware& hardware, const ServerBuild& build) {
+  Shares spare = tenant.shares;
+  std::erase_if(spare, [&](const Share& share) {
+    return share.card.drives_display ||
+           std::ranges::any_of(plan.servers, [&](const PlannedServer& server) { return server.uses(share.card); });
+  });
+  if (spare.empty()) {
+    return false;
+  }
+  Fitted copy = fit_on_fewest(tenant.request, spare, build);
+  copy.server.number =
+      1 + static_cast<int>(std::ranges::count(plan.servers, tenant.request.duty, &PlannedServer::duty));
+  if (copy.spilled || !copy.server.fits() ||
+      plan.ram().total() + copy.server.memory.ram.total() > usable_ram(hardware)) {
+    return false;
+  }
+  plan.servers.push_back(std::move(copy.server));
+  return true;
+}
+
+/// Each copy goes to the role whose servers have the most to do.
+void use_spare_cards(Plan& plan, const std::vector<Tenant>& tenants, const Hardware& hardware,
+                     const ServerBuild& build) {
+  constexpr double k_proofreading_to_drafting = 0.6;
+  const auto load = [&](const Tenant& tenant) {
+    const Duty duty = tenant.request.duty;
+    return (duty == Duty::proofreader ? k_proofreading_to_drafting : 1) /
+           static_cast<double>(std::ranges::count(plan.servers, duty, &PlannedServer::duty));
+  };
+  while (!plan.take_turns && add_copy(plan, *std::ranges::max_element(tenants, {}, load), hardware, build)) {
+  }
+}
+
 /// Checkpoints and prompt cache get half of the RAM that is left, as llama.cpp overshoots both while it saves a prompt.
 void spend_ram(PlannedServer& server, const ServerWishes& wishes, Bytes spare, const Hardware& hardware) {
   constexpr int64_t k_largest_prompt_cache = 8192;
@@ -105,9 +139,10 @@ void spend_ram(PlannedServer& server, const ServerWishes& wishes, Bytes spare, c
                                                            : LoadMode::read);
 
   const Bytes allowance = std::max<Bytes>(spare, 0) / 2;
+  // A prompt makes two, and the one at the end of its system message has to outlast them.
   const Bytes checkpoint = checkpoint_size(server.model.main, options);
   options.checkpoints =
-      wishes.checkpoints.value_or(checkpoint == 0 ? 0 : std::clamp<int64_t>(allowance / 2 / checkpoint, 2, 8));
+      wishes.checkpoints.value_or(checkpoint == 0 ? 0 : std::clamp<int64_t>(allowance / 2 / checkpoint, 3, 8));
   const int64_t left_mib = (allowance - options.checkpoints * checkpoint) / (256 * k_mib) * 256;
   options.prompt_cache_mib = wishes.prompt_cache_mib.value_or(std::clamp<int64_t>(left_mib, 0, k_largest_prompt_cache));
 }
@@ -120,6 +155,10 @@ bool PlannedServer::fits() const {
 
 bool PlannedServer::uses(const Card& card) const {
   return std::ranges::count(options.cards, card.index, &Card::index) > 0;
+}
+
+std::span<const PlannedServer> Plan::originals() const {
+  return std::span(servers).first(std::ranges::count(servers, 1, &PlannedServer::number));
 }
 
 MemoryUse Plan::ram() const {
@@ -142,23 +181,26 @@ Bytes usable_ram(const Hardware& hardware) {
 
 Plan make_plan(const std::vector<ServerRequest>& requests, const Hardware& hardware, const ServerBuild& build,
                std::optional<Bytes> desktop) {
-  const auto tenant = [&](size_t index) {
-    return Tenant{requests.at(index), shares_for(requests.at(index), hardware, desktop)};
-  };
+  std::vector<Tenant> tenants;
+  tenants.reserve(requests.size());
+  for (const ServerRequest& request : requests) {
+    tenants.push_back({request, shares_for(request, hardware, desktop)});
+  }
   Plan plan;
   if (requests.size() == 1) {
-    plan.servers.push_back(fit_on_fewest(requests[0], tenant(0).shares, build).server);
+    plan.servers.push_back(fit_on_fewest(requests[0], tenants[0].shares, build).server);
   } else {
-    place_pair(plan, tenant(0), tenant(1), build);
+    place_pair(plan, tenants[0], tenants[1], build);
     plan.take_turns = plan.take_turns || (hardware.cards.empty() && plan.ram().total() > usable_ram(hardware));
   }
+  use_spare_cards(plan, tenants, hardware, build);
 
-  const Bytes spare = (usable_ram(hardware) - plan.ram().total()) / (plan.take_turns ? 1 : std::ssize(requests));
-  for (size_t index = 0; index < requests.size(); ++index) {
-    PlannedServer& server = plan.servers[index];
-    spend_ram(server, requests[index].wishes, spare, hardware);
+  const Bytes spare = (usable_ram(hardware) - plan.ram().total()) / (plan.take_turns ? 1 : std::ssize(plan.servers));
+  for (PlannedServer& server : plan.servers) {
+    const ServerWishes& wishes = std::ranges::find(requests, server.duty, &ServerRequest::duty)->wishes;
+    spend_ram(server, wishes, spare, hardware);
     server.memory = predict_memory(server.model, server.options, build);
-    server.reasons = give_reasons(server, requests[index].wishes, hardware, build);
+    server.reasons = give_reasons(server, wishes, hardware, build);
     if (!server.fits()) {
       plan.warnings.push_back(fmt::format("the {} does not fit its card with these settings", server.name()));
     }

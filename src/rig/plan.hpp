@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "rig/memory.hpp"
 #include "rig/profile.hpp"
 
@@ -16,17 +18,21 @@ struct PlannedServer {
   std::vector<Bytes> room;  ///< what it may take of each of its cards
   std::map<Topic, std::string> reasons;
   fs::path tested_addon;  ///< empty unless it has passed its self-test for this server
+  int number = 1;         ///< a copy on spare cards has a higher one
 
   /// A server that does both jobs goes by "translator", as its settings do.
-  std::string name() const { return std::string(k_duties[duty == Duty::both ? Duty::translator : duty]); }
+  std::string role() const { return std::string(k_duties[duty == Duty::both ? Duty::translator : duty]); }
+  std::string name() const { return number == 1 ? role() : fmt::format("{}-{}", role(), number); }
   bool fits() const;
   bool uses(const Card& card) const;
 };
 
 struct Plan {
-  std::vector<PlannedServer> servers;  ///< one or two; the translator's is first
+  std::vector<PlannedServer> servers;  ///< the translator's, any proofreader's, and then the copies
   bool take_turns = false;             ///< they do not fit side by side, so only one may run at a time
   std::vector<std::string> warnings;
+
+  std::span<const PlannedServer> originals() const;
 
   /// The most that the servers take at one time.
   MemoryUse ram() const;

@@ -26,6 +26,7 @@ struct ServerWishes {
   std::optional<int64_t> ubatch;
   std::optional<int64_t> mtp_depth;
   std::optional<double> mtp_gate;
+  std::optional<bool> ngram;
   std::optional<int64_t> checkpoints;
   std::optional<int64_t> prompt_cache_mib;
   std::optional<int64_t> threads;

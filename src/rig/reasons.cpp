@@ -97,14 +97,14 @@ std::string about_mtp(const PlannedServer& server, const ServerWishes& wishes, c
   const ModelFiles& model = server.model;
   const ServerOptions& options = server.options;
   if (!model.can_draft()) {
-    return model.head_fault.empty() ? "No speculation: the model has no MTP head, and there is none beside it."
-                                    : fmt::format("No speculation: {}.", model.head_fault);
+    return model.head_fault.empty() ? "No MTP: the model has no MTP head, and there is none beside it."
+                                    : fmt::format("No MTP: {}.", model.head_fault);
   }
   if (!build.can_draft()) {
-    return "No speculation: this llama-server is too old for MTP.";
+    return "No MTP: this llama-server is too old for it.";
   }
   if (wishes.mtp_depth) {
-    return options.mtp_depth == 0 ? "No speculation, as the profile or your settings say." : k_as_set;
+    return options.mtp_depth == 0 ? "No MTP, as the profile or your settings say." : k_as_set;
   }
   const char* why = "Deep drafts cost this model no memory, and the gate cuts the doubtful ones short.";
   if (model.has_untrained_head()) {
@@ -120,6 +120,10 @@ std::string about_mtp(const PlannedServer& server, const ServerWishes& wishes, c
   }
   return fmt::format("{} {} 'tomeglot rig tune' measures the best depth.",
                      model.head ? "The MTP file matches the model's width." : "The model has an MTP head.", why);
+}
+
+std::string about_ngrams(const ServerOptions& options) {
+  return options.ngram ? " N-gram drafts copy from the prompt, which is most of what a correction writes." : "";
 }
 
 std::string about_checkpoints(const PlannedServer& server) {
@@ -145,7 +149,7 @@ std::map<Topic, std::string> give_reasons(const PlannedServer& server, const Ser
       {Topic::context, about_context(server, wishes)},
       {Topic::cache_type, wishes.cache_type ? k_as_set : about_cache(server)},
       {Topic::ubatch, wishes.ubatch ? k_as_set : about_ubatch(options, build)},
-      {Topic::mtp, about_mtp(server, wishes, build)},
+      {Topic::mtp, about_mtp(server, wishes, build) + about_ngrams(options)},
       {Topic::checkpoints, wishes.checkpoints ? k_as_set : about_checkpoints(server)},
       {Topic::prompt_cache,
        wishes.prompt_cache_mib

@@ -18,6 +18,9 @@ struct Device {
   bool is_cuda() const { return name.starts_with("CUDA"); }
 };
 
+/// It looks only in the request itself, so a reply does not depend on the requests before it.
+constexpr std::string_view k_ngram_drafter = "ngram-simple";
+
 /// What one llama-server binary can do. It is asked, because its version number tells nothing.
 struct ServerBuild {
   fs::path program = "llama-server";
@@ -28,6 +31,7 @@ struct ServerBuild {
 
   /// With a `value`, the flag's help must mention that too.
   bool accepts(const std::string& flag, std::string_view value = {}) const;
+  bool can_draft_ngrams() const { return accepts("--spec-type", k_ngram_drafter); }
   bool can_draft() const { return accepts("--spec-type", "draft-mtp"); }
   bool has_cuda() const;
   bool ignores_mtp_gate() const;

@@ -30,8 +30,9 @@ struct ServerOptions {
   int64_t context = 65536;
   CacheType cache_type = CacheType::q8_0;
   int64_t ubatch = 512;
-  int64_t mtp_depth = 0;  ///< tokens drafted at a time; 0 turns speculation off
+  int64_t mtp_depth = 0;  ///< tokens drafted at a time; 0 turns MTP off
   double mtp_gate = 0;    ///< drafting stops at a token less likely than this
+  bool ngram = false;     ///< draft by copying from the prompt, before MTP is asked
   int64_t checkpoints = 0;
   int64_t prompt_cache_mib = 0;
   int64_t threads = 0;  ///< 0 leaves it to llama.cpp

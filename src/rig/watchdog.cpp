@@ -12,6 +12,8 @@ constexpr double k_spell_tokens = 500;
 constexpr size_t k_spells = 5;
 // With MTP, a stage that copies text is 1.75 times as fast as one that composes it.
 constexpr double k_slow = 0.5;
+// More tokens to a batch than this come from n-gram drafts, and are no measure of the usual speed.
+constexpr double k_copying = 6;
 
 }  // namespace
 
@@ -56,6 +58,9 @@ std::optional<std::string> Watchdog::judge_speed(const Vitals& vitals) {
     m_usual_depth = vitals.deepest_context;
     m_first_speeds.clear();
     m_slow_spells = 0;
+  }
+  if (tokens > k_copying * (vitals.batches - start.batches)) {
+    return std::nullopt;
   }
   const double speed = tokens / seconds;
   if (m_first_speeds.size() < k_spells) {

@@ -25,13 +25,18 @@ class Interrupted : public Error {
 /// Tells the threads of one task to stop. A signal cancels every task.
 class Cancellation {
  public:
+  /// The part of a task is cancelled with the `whole`.
+  explicit Cancellation(const Cancellation* whole) : m_whole(whole) {}
+  Cancellation() = default;
+
   void cancel() { m_cancelled = true; }
-  bool cancelled() const { return m_cancelled || received_signal() != 0; }
+  bool cancelled() const { return m_cancelled || (m_whole != nullptr ? m_whole->cancelled() : received_signal() != 0); }
 
   /// Returns false if it was cut short.
   bool sleep_for(Seconds duration) const;
 
  private:
+  const Cancellation* m_whole = nullptr;
   std::atomic<bool> m_cancelled = false;
 };
 

@@ -58,6 +58,7 @@ def test_props_give_the_context_and_the_model(server):
     props = json.loads(call(server, "/props")[1])
     assert props["default_generation_settings"]["n_ctx"] == CONTEXT
     assert props["model_alias"]
+    assert props["total_slots"] == 1
 
 
 def test_it_is_not_taken_for_ollama(server):

@@ -62,6 +62,18 @@ def test_a_queue_gets_one_private_server_on_each_card(tomeglot, rig):
     assert len(rig.launches) == 2, "a finished book needs no server"
 
 
+@pytest.mark.parametrize(("cards", "models"), [(3, "writer reader writer"), (4, "writer reader writer reader")])
+def test_spare_cards_get_copies_of_the_busier_server(tomeglot, rig, cards, models):
+    rig.set_cards(*[24576] * cards)
+    source = tomeglot.write(chaptered(3))
+    tomeglot.translate(*TWO)
+    assert tomeglot.result() == list(map(translate, source))
+    assert models_loaded(rig) == models.split()
+    assert len({launch["environment"]["CUDA_VISIBLE_DEVICES"] for launch in rig.launches}) == cards
+    pinned = tomeglot.run("rig", "plan", *TWO, "--json", "--set", "rig.cards=0,1").stdout
+    assert len(json.loads(pinned)["servers"]) == 2
+
+
 def test_a_request_that_stands_still_gets_its_server_restarted(tomeglot, rig):
     rig.simulate(hang_in="draft", after_restart={"hang_in": None})
     source = tomeglot.write(prose(3))

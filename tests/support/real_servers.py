@@ -30,7 +30,7 @@ def serving(command, url, health, log, environment):
         process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
     try:
         wait_until(is_up)
-        yield SimpleNamespace(url=url, environment=environment)
+        yield SimpleNamespace(url=url, environment=environment, pid=process.pid)
     finally:
         process.terminate()
         try:

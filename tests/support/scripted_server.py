@@ -78,6 +78,7 @@ class Reply:
     pace: float = 0.002  # seconds between those pieces
     then: str = ""  # after the text: "drop", "error", "silence" or "pings"
     prompt_tokens: int = 0
+    timings: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -225,16 +226,18 @@ class Handler(BaseHTTPRequestHandler):
             return
         else:
             finish = "length" if len(pieces) > limit else reply.finish
-            self.send(self.ending(body, finish, reply.prompt_tokens or prompt_tokens, min(len(pieces), limit)))
+            self.send(
+                self.ending(body, finish, reply.prompt_tokens or prompt_tokens, min(len(pieces), limit), reply.timings)
+            )
         self.wfile.write(b"0\r\n\r\n")
 
-    def ending(self, body, finish, read, written):
+    def ending(self, body, finish, read, written, timings):
         if self.server.owner.dialect == "ollama":
             return self.event({"done": True, "done_reason": finish, "prompt_eval_count": read, "eval_count": written})
         text = self.event({"choices": [{"finish_reason": finish, "index": 0, "delta": {}}]})
         if body.get("stream_options", {}).get("include_usage"):
             usage = {"prompt_tokens": read, "completion_tokens": written, "prompt_tokens_details": {"cached_tokens": 0}}
-            text += self.event({"choices": [], "usage": usage})
+            text += self.event({"choices": [], "usage": usage, "timings": timings})
         return text + "data: [DONE]\n\n"
 
 
@@ -252,6 +255,7 @@ class ScriptedServer:
         self.script = lambda request: None
         self.outage = None  # an HttpError for every request
         self.characters_per_token = 4
+        self.slots = 1
         self.requests = []
         self.closing = threading.Event()
         self.port = port
@@ -295,7 +299,7 @@ class ScriptedServer:
         if path == "/tokenize":
             return {"tokens": [1] * self.count_tokens(body["content"])}
         props = {"default_generation_settings": {"n_ctx": self.context}, "model_alias": self.models[0]}
-        return {"/health": {"status": "ok"}, "/props": props}.get(path)
+        return {"/health": {"status": "ok"}, "/props": props | {"total_slots": self.slots}}.get(path)
 
     def of(self, stage):
         return [request for request in self.requests if request.stage == stage]

@@ -89,7 +89,7 @@ void Cast::learn(StoryFact fact) {
 }
 
 void Cast::learn(const Summary& summary, Moment moment) {
-  for (StoryFact fact : summary.facts) {
+  for (StoryFact fact : credible_facts(summary, m_glossary)) {
     fact.since = moment;
     learn(std::move(fact));
   }
@@ -159,6 +159,23 @@ std::vector<Character> Cast::history() const {
 Character Cast::blank_card(const std::string& name) const {
   const auto entry = m_entries.find(name);
   return entry == m_entries.end() ? Character{name} : Character{name, entry->second, entry->second->gender};
+}
+
+std::vector<StoryFact> credible_facts(const Summary& summary, const Glossary& glossary) {
+  const auto is_known = [&](const std::string& name) {
+    const auto introduces = [&](const StoryFact& fact) { return fact.trait == Trait::gender && fact.who == name; };
+    return std::ranges::any_of(summary.facts, introduces) || !glossary.find_in(name).empty();
+  };
+  std::vector<StoryFact> facts;
+  for (StoryFact fact : summary.facts) {
+    if (fact.trait == Trait::narrator && !is_known(fact.who)) {
+      fact.who.clear();
+    }
+    if (fact.trait != Trait::address || (is_known(fact.who) && is_known(fact.whom))) {
+      facts.push_back(std::move(fact));
+    }
+  }
+  return facts;
 }
 
 std::string describe_fact(const StoryFact& fact, const Language& target) {

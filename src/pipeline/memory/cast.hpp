@@ -52,6 +52,10 @@ class Cast {
   Reports m_narrators;
 };
 
+/// Without the names that are neither among its people nor in the glossary: models fill a name that they lack with
+/// "unknown", "none" or a sentence. A summary is stored as it came, as it may be older than the glossary.
+std::vector<StoryFact> credible_facts(const Summary& summary, const Glossary& glossary);
+
 /// "Holmes addresses Watson formally (вы)"
 std::string describe_fact(const StoryFact& fact, const Language& target);
 

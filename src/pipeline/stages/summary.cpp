@@ -64,7 +64,7 @@ std::string known_gender(const Json& value) {
   return std::string(gender == Gender::unknown ? "" : k_genders[gender]);
 }
 
-std::vector<StoryFact> read_facts(const Turn& turn, const Json& reply) {
+std::vector<StoryFact> read_facts(const Json& reply) {
   std::vector<StoryFact> facts;
   std::set<std::string> people;
   for (const Json& person : member(reply, "people")) {
@@ -76,10 +76,8 @@ std::vector<StoryFact> read_facts(const Turn& turn, const Json& reply) {
       }
     }
   }
-  // Models fill a name that they lack with "unknown", "none" or a sentence.
-  const auto name_in = [&](const Json& object, std::string_view field) {
-    const std::string name = short_field(object, field, k_longest_name);
-    return people.contains(name) || !turn.setting().glossary.find_in(name).empty() ? name : "";
+  const auto name_in = [](const Json& object, std::string_view field) {
+    return short_field(object, field, k_longest_name);
   };
   if (const StoryFact narrator{name_in(reply, "narrator_name"), Trait::narrator,
                                known_gender(member(reply, "narrator"))};
@@ -149,7 +147,7 @@ void take_summary(Turn& turn, const Answer& answer) {
     turn.chunk().segments.front().findings.push_back(
         {"stage-failed", "the summary stage failed here: " + turn.problem()});
   }
-  turn.chunk().summary = Summary{text.empty() ? brief_chapter(turn) : text, read_facts(turn, reply)};
+  turn.chunk().summary = Summary{text.empty() ? brief_chapter(turn) : text, read_facts(reply)};
   turn.chunk().summary_tries = 0;
   turn.memory().learn(turn.job().chunk);
 }

@@ -51,7 +51,7 @@ void examine_files(Patient& patient) {
       }
     }
   }
-  for (const PlannedServer& server : patient.plan.servers) {
+  for (const PlannedServer& server : patient.plan.originals()) {
     if (server.model.head && patient.wishes_of(server).mtp_model.file.empty()) {
       examine_file(server.model.head->file, patient.advice);
     }

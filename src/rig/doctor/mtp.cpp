@@ -56,7 +56,7 @@ void examine_gate(const PlannedServer& server, Patient& patient) {
 }  // namespace
 
 void examine_mtp(Patient& patient) {
-  for (const PlannedServer& server : patient.plan.servers) {
+  for (const PlannedServer& server : patient.plan.originals()) {
     examine_head(server, patient);
     if (server.options.mtp_depth > 0) {
       examine_gate(server, patient);

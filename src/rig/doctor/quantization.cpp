@@ -10,7 +10,7 @@ Advice below_q4(const std::string& problem) {
 }
 
 void examine_quantization(Patient& patient) {
-  for (const PlannedServer& server : patient.plan.servers) {
+  for (const PlannedServer& server : patient.plan.originals()) {
     const ModelShape& model = server.model.main;
     const bool on_pascal = std::ranges::any_of(server.options.cards, &Card::is_pascal);
     if (on_pascal && server.options.cache_type == CacheType::q4_0) {
