@@ -27,7 +27,8 @@ CHECKS = ["identity", "pseudo", "bilingual", "conversion"]
 # What a translation changes on purpose: language, direction, writing mode and identifier.
 METADATA = re.compile(
     rb""" (?:xml:)?lang=["'][^"']*["']| (?:dir|page-progression-direction)=["']\w+["']|<w:lang [^>]*>"""
-    rb"""|<((?:dc:)?(?:identifier|language|lang|src-lang|id))\b[^>]*(?:/>|>[^<]*</\1>)|<(?:ncx:)?meta [^>]*dtb:uid[^>]*>"""
+    rb"""|<((?:dc:)?(?:identifier|language|lang|src-lang|id))\b[^>]*(?:/>|>[^<]*</\1>)"""
+    rb"""|<(?:ncx:)?meta [^>]*dtb:uid[^>]*>"""
     rb"""|<meta [^>]*identifier-type[^>]*>[^<]*</meta>"""
 )
 

@@ -11,10 +11,10 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-# Most of the time of a build, and of clang-tidy, goes into headers, so files are compiled a dozen at a time.
+# Most of the time of a build, and of clang-tidy, goes into headers, so a folder is compiled as one file.
 # The price is that private names must differ within a folder.
-option(CMAKE_UNITY_BUILD "Compile several files at once" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+option(CMAKE_UNITY_BUILD "Compile each folder as one file" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 option(TOMEGLOT_WERROR "Treat warnings as errors" OFF)
 

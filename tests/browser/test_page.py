@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from support.books import body_of, chaptered, write_epub
 from support.program import wait_until
 from support.review import Review
-from support.scripted_server import translate
+from support.scripted_server import flawless, translate
 from support.stories import drafts, scenes_of
 
 PROJECT = "book.ru.tomeglot"
@@ -83,6 +83,8 @@ def test_from_a_dropped_book_to_the_edited_download(tomeglot, translator, open_t
     press(page, "Translate")
     expect(page.get_by_role("heading", name="The translation is done")).to_be_visible()
     expect(page.get_by_role("row", name="Draft")).to_be_visible()
+    expect(page.get_by_text("The latest run has taken")).to_contain_text(str(translator.port))
+    expect(page.get_by_role("img", name="What each server did")).not_to_have_js_property("naturalWidth", 0)
 
     go(page, "Queue")
     expect(page.get_by_role("note")).to_contain_text(["tale and tail", "12"])
@@ -265,3 +267,26 @@ def test_one_edits_while_it_runs_right_to_left_and_pauses(tomeglot, translator, 
     expect(text_of(page, paragraphs[1])).to_have_css("direction", "rtl")
     assert tomeglot.result("book.he.txt")[1] == "שלום"
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_the_run_is_shown_as_it_goes_and_a_far_finish_brings_the_offer_of_a_draft(tomeglot, translator, open_tab):
+    tomeglot.write(chaptered(2, 1, 80))
+    tomeglot.translate("--mode", "glossary")
+    released = threading.Event()
+    translator.on("draft", then=lambda request: released.wait(60) and flawless(request))
+    page = open_tab(Review(tomeglot, PROJECT, *tomeglot.servers))
+    press(page, "Translate")
+    expect(page.get_by_role("region", name="The run")).to_contain_text(re.compile("drafting chapter 1", re.I))
+    expect(page.get_by_role("button", name="Draft first")).to_have_count(0)
+
+    def with_nine_hours_left(route):
+        state = route.fetch().json()
+        route.fulfill(json=state | {"progress": state["progress"] and state["progress"] | {"seconds_left": 9 * 3600}})
+
+    page.route("**/state?", with_nine_hours_left)
+    expect(page.get_by_role("heading", name="Done in 9 h")).to_be_visible()
+    press(page, "Draft first")
+    wait_until(lambda: len(translator.of("draft")) == 2)
+    page.unroute_all(behavior="wait")
+    released.set()
+    expect(page.get_by_role("heading", name="The draft is ready")).to_be_visible()

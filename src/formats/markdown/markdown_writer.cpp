@@ -41,13 +41,19 @@ class MarkdownSpeller {
       } else if (fragment.kind == Fragment::Kind::whole) {
         append(*fragment.node, m_file.read(fragment.node->range));
       } else if (!m_starts.empty()) {
-        close(*fragment.node, index + 1 < fragments.size() ? fragments[index + 1].text : "");
+        close(*fragment.node, first_text_of(fragments.subspan(index + 1)));
       }
     }
     return std::move(m_text);
   }
 
  private:
+  /// A span in between may be empty, and then writes nothing.
+  static std::string_view first_text_of(std::span<const Fragment> fragments) {
+    const auto found = std::ranges::find_if(fragments, [](const Fragment& each) { return !each.text.empty(); });
+    return found == fragments.end() ? std::string_view() : found->text;
+  }
+
   /// "Go!" before a link would make a picture of it.
   void append(const XmlNode& node, std::string_view markdown) {
     if (node.name == "a" && m_text.ends_with('!')) {

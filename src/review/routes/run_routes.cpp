@@ -1,6 +1,8 @@
 #include "project/output.hpp"
+#include "project/progress_file.hpp"
 #include "project/report.hpp"
 #include "project/rig_setup.hpp"
+#include "project/run_report.hpp"
 #include "review/routes/routes.hpp"
 #include "rig/download.hpp"
 
@@ -120,7 +122,7 @@ WebReply tell_state(const Call& call) {
                      {"running", is_ours || is_locked},
                      {"can_pause", is_ours},
                      {"is_draft", book.run().was_given("--mode=draft")},
-                     {"progress", is_locked ? Json() : Json()},
+                     {"progress", is_locked ? parse_json(read_progress_json(project.folder())) : Json()},
                      {"failure", book.run().failure()},
                      {"engine", engine ? Json{{"url", engine->url}, {"model", engine->model}} : Json()}});
 }
@@ -141,11 +143,11 @@ WebReply tell_report(const Call& call) {
                       {"reply_tokens", cost.reply_tokens},
                       {"seconds", cost.seconds}});
   }
-
+  const auto run = read_run_report(project.folder());
   return json_reply({{"proofread", proofread},
                      {"stages", stages},
-                     {"last_run", Json()},
-                     {"timeline", ""},
+                     {"last_run", run ? parse_json(run_report_json(*run)) : Json()},
+                     {"timeline", run ? timeline_svg(*run) : ""},
                      {"log", call.book().run().log_tail()}});
 }
 
