@@ -286,7 +286,7 @@ def test_the_run_is_shown_as_it_goes_and_a_far_finish_brings_the_offer_of_a_draf
     page.route("**/state?", with_nine_hours_left)
     expect(page.get_by_role("heading", name="Done in 9 h")).to_be_visible()
     press(page, "Draft first")
-    wait_until(lambda: len(translator.of("draft")) == 2)
     page.unroute_all(behavior="wait")
+    wait_until(lambda: len(translator.of("draft")) == 2)
     released.set()
     expect(page.get_by_role("heading", name="The draft is ready")).to_be_visible()

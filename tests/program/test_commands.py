@@ -143,7 +143,7 @@ def test_a_bad_setting_is_named_with_its_place(tomeglot, settings, message):
         (["--chapters", "3-1"], "expected numbers and ranges"),
         (["--chapters", "9"], "chapters 1 to 4"),
         (["--skip", "reveiw"], "Did you mean 'stages.review.enabled'"),
-        (["-o", "out.pdf"], "can only be written as .txt"),
+        (["-o", "out.pdf"], "can be written as .epub, .fb2"),
         (["-o", "nowhere/out.txt"], "cannot write in its folder"),
         (["--log", "book.txt"], "the log cannot be the book"),
         (["--encoding", "klingon"], "the encoding 'klingon' is unknown"),

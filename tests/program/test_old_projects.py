@@ -56,6 +56,6 @@ def test_format_3_keeps_an_edit_with_its_history_and_what_was_accepted(tomeglot)
     unit = review.unit("The sea rose")
     assert unit["edited"]
     assert [each["standing"] for each in review.history(unit)] == ["taken", "taken", "declined", "taken"]
-    review.edit(unit, "Море поднялось на 12 футов.")
+    review.edit(unit, "Море поднялось на 40 футов.")
     assert tomeglot.query("SELECT kind FROM edit_findings") == [("numbers",)]
     assert review.findings(unit) == []

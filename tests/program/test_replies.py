@@ -58,7 +58,7 @@ def test_a_refusal_that_a_character_speaks_passes(tomeglot, translator, language
     tomeglot.write([source])
     translator.on("draft", numbered([rendering]))
     tomeglot.translate("--from", languages[0], "--to", languages[1], "-o", "out.txt")
-    assert (tomeglot.result("out.txt"), len(asked(translator))) == ([rendering], 1)
+    assert (tomeglot.result("out.txt"), len(asked(translator))) == ([rendering.replace("'", "’")], 1)
 
 
 def test_a_loop_is_stopped_early_and_retried_with_other_sampling(tomeglot, translator):

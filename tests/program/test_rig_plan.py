@@ -15,7 +15,7 @@ MIB = 1 << 20
 
 # What all three reference rigs are to share.
 COMMON = {"--n-gpu-layers": "999", "--flash-attn": "on", "--cache-type-k": "q8_0", "--cache-type-v": "q8_0"}
-COMMON |= {"--spec-type": "draft-mtp", "--parallel": "1", "--jinja": True, "--no-context-shift": True}
+COMMON |= {"--spec-type": "draft-mtp,ngram-simple", "--parallel": "1", "--jinja": True, "--no-context-shift": True}
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +118,10 @@ def test_two_models_are_placed(
 def test_a_dense_model_gives_up_context_and_then_layers(machine: Machine, files: dict[str, Path]) -> None:
     def plan(hardware: str) -> tuple[int, int]:
         (server,) = machine.plan(*given(files, "dense"), "--hardware", hardware)["servers"]
-        assert server["fits"] and server["flags"]["--ctx-checkpoints"] == "0" and "--spec-type" not in server["flags"]
+        assert server["fits"] and server["flags"]["--ctx-checkpoints"] == "0"
+        # N-gram drafts need no head, but pay only if the cards have every layer.
+        is_on_cards = server["flags"]["--n-gpu-layers"] == "999"
+        assert server["flags"].get("--spec-type") == ("ngram-simple" if is_on_cards else None)
         return int(server["flags"]["--ctx-size"]), int(server["flags"]["--n-gpu-layers"])
 
     assert [plan("12GB"), plan("8GB")] == [(65536, 999), (32768, 999)]
@@ -184,7 +187,7 @@ def test_settings_win_over_a_profile_of_your_own(machine: Machine, files: dict[s
 def test_the_head_beside_a_model_is_found_by_its_width(machine: Machine) -> None:
     models.gemma().write(machine.folder / "gemma-4.gguf")
     models.gemma_head(for_width=5376).write(machine.folder / "mtp-gemma-4.gguf")
-    assert "--spec-type" not in machine.plan("--model", "gemma-4.gguf", "--hardware", "p40")["servers"][0]["flags"]
+    assert "--model-draft" not in machine.plan("--model", "gemma-4.gguf", "--hardware", "p40")["servers"][0]["flags"]
     for name in ("mtp-another.gguf", "mtp-gemma.gguf"):
         models.gemma_head().write(machine.folder / name)
     (server,) = machine.plan("--model", "gemma-4.gguf", "--hardware", "p40")["servers"]

@@ -295,13 +295,13 @@ def test_classic_is_the_reference_pipeline(tomeglot, translator, proofreader):
 
 @pytest.mark.parametrize("mode", ["full", "classic"])
 def test_json_mode_sends_prose_as_json(tomeglot, translator, mode):
-    source = tomeglot.write(['"Back\\slash," she said to the captain.', *prose(1)])
+    source = tomeglot.write(['She said "back\\slash" to the captain.', *prose(1)])
     tomeglot.translate("--mode", mode, "--set", "json_mode=true")
     draft = translator.of("draft")[0]
     assert draft.in_json
     assert "paragraphs" in draft.schema["properties"]
     assert "grammar" not in draft.body
-    assert tomeglot.result() == [translate(text) for text in source]
+    assert tomeglot.result() == ["Схе саид «бацк\\сласх» то тхе цаптаин.", translate(source[1])]
 
 
 def test_prompts_style_and_regional_variant_reach_the_model(tomeglot, translator):

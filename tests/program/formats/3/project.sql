@@ -8,7 +8,7 @@ CREATE TABLE accepted_findings (
   message TEXT NOT NULL,
   PRIMARY KEY (unit, kind, message)
 ) STRICT;
-INSERT INTO "accepted_findings" VALUES(2,'note','Too flat');
+INSERT INTO "accepted_findings" VALUES(2,'numbers','the number 40 is not in the source');
 CREATE TABLE book_summaries (last_chapter INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
 INSERT INTO "book_summaries" VALUES(0,'The saga so far.');
 CREATE TABLE chapters (number INTEGER PRIMARY KEY, title TEXT NOT NULL) STRICT;
@@ -51,7 +51,7 @@ CREATE TABLE findings (
   kind    TEXT NOT NULL,
   message TEXT NOT NULL
 ) STRICT;
-INSERT INTO "findings" VALUES(8,'note','Too flat');
+INSERT INTO "findings" VALUES(7,'note','Too flat');
 CREATE TABLE narrator_hints (chapter INTEGER PRIMARY KEY, name TEXT NOT NULL, gender TEXT NOT NULL) STRICT;
 CREATE TABLE requests (
   id            INTEGER PRIMARY KEY,
@@ -89,7 +89,7 @@ INSERT INTO "revisions" VALUES(1,1,NULL,'draft','writer','Цхаптер 1','','
 INSERT INTO "revisions" VALUES(2,2,NULL,'draft','writer','Тхе сеа росе ин тхе нигхт.','','2026-12-25T19:32:57Z','taken');
 INSERT INTO "revisions" VALUES(3,4,NULL,'draft','writer','Цхаптер 2','','2026-12-25T19:32:57Z','taken');
 INSERT INTO "revisions" VALUES(4,5,NULL,'draft','writer','Нободы слепт бут Моррин.','','2026-12-25T19:32:57Z','taken');
-INSERT INTO "revisions" VALUES(5,2,2,'edit','','Море поднялось на 12 футов.','','2026-12-25T22:01:51Z','taken');
+INSERT INTO "revisions" VALUES(5,2,2,'edit','','Море поднялось на 40 футов.','','2026-12-25T22:01:51Z','taken');
 INSERT INTO "revisions" VALUES(6,2,2,'edit','','Ночью море поднялось.','another edit was made at the same time','2026-12-25T22:01:51Z','declined');
 INSERT INTO "revisions" VALUES(7,2,5,'edit','','Тхе сеа росе ин тхе нигхт.','','2026-12-25T22:01:51Z','taken');
 CREATE TABLE segments (
