@@ -1,6 +1,7 @@
 # Without libFuzzer the sources are only compiled, so that they are linted and keep up.
 if(NOT TOMEGLOT_FUZZ)
   add_library(fuzz_targets OBJECT book_fuzz.cpp gguf_fuzz.cpp glossary_fuzz.cpp)
+  set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF) # each has the same entry point
   target_compile_definitions(fuzz_targets PRIVATE FUZZED_PARSER="text")
   target_link_libraries(fuzz_targets PRIVATE tomeglot_checks tomeglot_formats tomeglot_rig)
   return()

@@ -74,14 +74,16 @@ struct Spells {
   int count;
   double speed;
   double depth = 4000;
+  double batches = 300;
 };
 
 bool calls_for_restart(std::initializer_list<Spells> history) {
   Watchdog watchdog(Seconds(600), {});
   Vitals vitals;
-  for (const auto& [count, speed, depth] : history) {
+  for (const auto& [count, speed, depth, batches] : history) {
     for (int spell = 0; spell < count; ++spell) {
-      vitals = {true, vitals.batches + 1, vitals.tokens_written + 600, vitals.seconds_writing + 600 / speed, depth};
+      vitals = {true, vitals.batches + batches, vitals.tokens_written + 600, vitals.seconds_writing + 600 / speed,
+                depth};
       if (watchdog.look({}, vitals)) {
         return true;
       }
@@ -95,6 +97,7 @@ TEST(Watchdog, RestartsOnlyForASlowDownThatLasts) {
   EXPECT_FALSE(calls_for_restart({{10, 40}, {4, 15}, {1, 40}, {4, 15}}));
   EXPECT_FALSE(calls_for_restart({{10, 89}, {50, 51}}));
   EXPECT_FALSE(calls_for_restart({{10, 60}, {50, 20, 190'000}}));
+  EXPECT_FALSE(calls_for_restart({{10, 400, 4000, 20}, {50, 40}}));  // n-gram drafts set no standard
 }
 
 TEST(Watchdog, TellsAnIdleServerFromAStuckOne) {
