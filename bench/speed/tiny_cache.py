@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,10 +15,14 @@ from support.program import Program
 
 # As with a whole chunk, what follows the system message is longer than a micro-batch.
 SMALL_BATCH = ("-ub", 64)
+WRITERS: dict[str, Callable[[Path], Path]] = {
+    "qwen35moe": tiny_models.write_hybrid_with_mtp,
+    "gemma4": tiny_models.write_windowed,
+}
 
 
 def measure(_: argparse.Namespace, verdicts: Verdicts) -> None:
-    for name, write in {"qwen35moe": tiny_models.write_hybrid_with_mtp, "gemma4": tiny_models.write_windowed}.items():
+    for name, write in WRITERS.items():
         with tempfile.TemporaryDirectory() as temporary:
             folder, nobody = Path(temporary), SimpleNamespace(url="")
             model = write(folder / "tiny.gguf")

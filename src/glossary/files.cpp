@@ -11,10 +11,12 @@ namespace {
 
 /// A glossary that was copied from a chat has one. Its lines stay, so that the others keep their numbers.
 std::string without_fence(std::string_view text) {
- const std::string_view fenced = trim(text);
- if (!fenced.starts_with("```") || !fenced.ends_with("\n```")) { return std::string(text); }
- const size_t start = fenced.find('\n');
- return std::string(fenced.substr(start, fenced.size() - 3 - start));
+  const std::string_view fenced = trim(text);
+  if (!fenced.starts_with("```") || !fenced.ends_with("\n```")) {
+    return std::string(text);
+  }
+  const size_t start = fenced.find('\n');
+  return std::string(fenced.substr(start, fenced.size() - 3 - start));
 }
 
 }  // namespace

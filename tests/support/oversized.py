@@ -1,6 +1,8 @@
 """A book just past each stated limit, with what its refusal must say."""
 
 import zipfile
+from collections.abc import Callable
+from pathlib import Path
 
 from support.books import write_epub
 
@@ -26,7 +28,7 @@ def crowded_folder(path):
 
 
 # By file name: how to make it, and the message.
-OVERSIZED = {
+OVERSIZED: dict[str, tuple[Callable[[Path], object], str]] = {
     "file.epub": (lambda path: sparse(path, 513 * MIB), "limit of 512"),
     "text.txt": (lambda path: path.write_bytes(b"a" * 129 * MIB), "limit of 128 MiB"),
     "page.epub": (lambda path: padded_epub(path, "OPS/Text/ch 1.xhtml", 129), "limit of 128 MiB"),

@@ -2,12 +2,13 @@
 
 import http.client
 import json
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from support.program import wait_until
 
 # It must reach nothing but our own servers.
-CHROMIUM = {
+CHROMIUM: dict[str, Any] = {
     "executable_path": "/usr/bin/chromium",
     "args": ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"],
 }
