@@ -18,6 +18,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
+from support.program import BINARY  # noqa: E402
 from support.scripted_server import Request, ScriptedServer  # noqa: E402
 
 TARGET_SECONDS = 60
@@ -61,7 +62,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder, ScriptedServer() as translator, ScriptedServer() as proofreader:
         translator.script = proofreader.script = busy_editor
-        command = [str(ROOT / "build/tomeglot"), "translate", str(book), "--to", "ru", "--json"]
+        command = [str(BINARY), "translate", str(book), "--to", "ru", "--json"]
         reading = measure([*command, "--dry-run"], Path(folder))
         command += ["--translator", translator.url, "--proofreader", proofreader.url]
         run = measure([*command, "--project", "project", "-o", f"out{book.suffix}"], Path(folder))

@@ -27,6 +27,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
+from support.program import BINARY  # noqa: E402
 from support.scripted_server import Request, ScriptedServer, translate  # noqa: E402
 from support.stories import follow_notes  # noqa: E402
 
@@ -136,6 +137,13 @@ def describe_prompts(requests: list[Request]) -> str:
     )
 
 
+def run_translation(*flags: str | Path) -> str:
+    run = subprocess.run([BINARY, "translate", *flags], capture_output=True, text=True, check=False)
+    if run.returncode != 0:
+        sys.exit(f"exit code {run.returncode}\n{run.stderr[-2000:]}")
+    return run.stdout
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("books", type=Path, nargs="+")
@@ -151,21 +159,11 @@ def main() -> None:
             translator.script = proofreader.script = model
             translator.requests.clear()
             project = folder / f"volume-{number}"
-            command: list[str | Path] = [
-                ROOT / "build/tomeglot",
-                "translate",
-                book,
-                "--to",
-                "ru",
-                "--series",
-                folder / "series",
-            ]
-            command += ["--project", project, "-o", project.with_suffix(book.suffix), "--json"]
-            command += ["--translator", translator.url, "--proofreader", proofreader.url]
-            run = subprocess.run(command, capture_output=True, text=True, check=False)
-            if run.returncode != 0:
-                sys.exit(f"exit code {run.returncode}\n{run.stderr[-2000:]}")
-            report = json.loads(run.stdout)
+            flags: list[str | Path] = [book, "--to", "ru", "--series", folder / "series", "--project", project]
+            flags += ["-o", project.with_suffix(book.suffix)]
+            flags += ["--translator", translator.url, "--proofreader", proofreader.url]
+            run_translation(*flags, "--mode", "glossary")  # the model has to know the names from its first summary on
+            report = json.loads(run_translation(*flags, "--json"))
 
             result = score(project, Names(model.glossary))
             corrections = sum(stage["requests"] for stage in report["stages"] if stage["stage"] == "correct")

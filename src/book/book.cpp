@@ -36,8 +36,11 @@ void Book::add(Unit unit) {
   if (chapters.empty()) {
     chapters.emplace_back();
   }
-  if (unit.role == UnitRole::heading && chapters.back().empty()) {
-    chapters.back() = keep_start(plain, k_longest_title);
+  std::string& title = chapters.back();
+  if (unit.role == UnitRole::heading && title.empty()) {
+    title = keep_start(plain, k_longest_title);
+  } else if (unit.role == UnitRole::heading && !has_words(title, unit.role) && !chapter_has_prose()) {
+    title = keep_start(title + (title.ends_with('.') ? " " : ": ") + plain, k_longest_title);  // "IV: The Storm"
   }
   unit.chapter = static_cast<int>(chapters.size());
   units.push_back(std::move(unit));

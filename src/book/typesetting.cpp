@@ -128,14 +128,13 @@ Characters set_spaces(CharacterView text, CharacterView spaced_marks, CharacterV
     const char32_t after = seen_after(text, at);
     const bool ends_word = !is_any_of(seen_before(text, at), U"\n!?([") &&
                            (is_space(after) || is_any_of(after, U"!?.)") || is_any_of(after, quotes));
-    if (!is_any_of(mark, spaced_marks)) {
-      galley.add(mark);
-    } else if (mark == quotes[0] || mark == quotes[2]) {
+    const bool is_spaced = is_any_of(mark, spaced_marks);
+    if (is_spaced && (mark == quotes[0] || mark == quotes[2])) {
       galley.add_mark(Characters{mark, space}, U"", k_gaps);
-    } else if (is_any_of(mark, quotes) || ends_word) {
+    } else if (is_spaced && (is_any_of(mark, quotes) || ends_word)) {  // not as in 10:30
       galley.add_mark(Characters{space, mark}, k_gaps, U"");
     } else {
-      galley.add(mark);  // as in 10:30
+      galley.add(mark);
     }
   }
   return galley.finish();

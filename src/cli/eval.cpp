@@ -92,6 +92,7 @@ std::string inconsistent_names(const std::vector<Evaluation::Name>& names) {
   std::string text = "\nNot as agreed:\n";
   for (const auto& [source, target, tally, wrong_words] : std::span(names).first(std::min(k_shown, names.size()))) {
     std::vector<std::string> words;
+    words.reserve(wrong_words.size());
     for (const auto& [word, count] : wrong_words) {
       words.push_back(fmt::format("{} ({})", word.empty() ? "left out" : word, count));
     }

@@ -118,9 +118,10 @@ class Fb2Writer {
       const auto end = std::ranges::find(start, block.inlines.end(), Inline::Kind::line_break, &Inline::kind);
       fb2 += fmt::format("<{0}{1}{2}>{3}</{0}>", element, fb2.empty() ? attribute_if_any("id", block.id) : "", language,
                          line(block, {start, end}));
-      if ((start = end) == block.inlines.end()) {
+      if (end == block.inlines.end()) {
         return fb2;
       }
+      start = end;
     }
   }
 

@@ -11,6 +11,8 @@
 namespace tomeglot {
 namespace {
 
+constexpr size_t k_heading_characters = 50;  // at most, of a part of the prompt
+
 /// So many characters, to be given out.
 class Room {
  public:
@@ -29,6 +31,8 @@ class Room {
     const std::string start = m_left > k_shortest_cut ? keep_start(text, m_left - 1) : std::string(text);
     return take(start) ? start : "";
   }
+
+  void take_heading() { m_left -= std::min(m_left, k_heading_characters); }
 
  private:
   size_t m_left;
@@ -168,6 +172,9 @@ void add_summaries(const Turn& turn, Room room, PromptValues& values) {
     const bool is_last = until.volume == recent[0].until.volume && until.chapter == recent[0].until.chapter;
     const std::string volume = until.volume == turn.moment().volume ? "" : fmt::format(" of volume {}", until.volume);
     if (!is_last && recalled.size() < k_most_recalled) {
+      if (recalled.empty()) {
+        room.take_heading();
+      }
       recalled.emplace(until, room.take_start(fmt::format("Chapter {}{}: {}", until.chapter, volume, text)));
     }
   }
@@ -235,7 +242,7 @@ void add_story(const Turn& turn, PromptValues& values) {
       {{"chapter_summary", brief_chapter(turn)}, {"previous", brief_previous(turn)}, {"phrases", brief_phrases(turn)}});
   size_t used = count_characters(write_numbered_lines(turn.collect(&Segment::source)));
   for (const auto& [name, text] : values) {
-    used += count_characters(text);
+    used += text.empty() ? 0 : k_heading_characters + count_characters(text);
   }
   // Chunks are seldom full, so the ceiling leaves a full one less than a whole briefing.
   const Budget& budget = turn.setting().budget;

@@ -1,8 +1,10 @@
 // The libFuzzer targets of the parsers of books. FUZZED_PARSER names the one that is built.
 //
 // A book that is read is also written, in place and converted, and what is XML must come out well-formed.
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 
 #include "book/pseudo.hpp"
 #include "book/typesetting.hpp"
@@ -16,21 +18,32 @@
 namespace tomeglot {
 namespace {
 
-void require_well_formed(const std::string& bytes) {
-  try {
-    if (!bytes.starts_with("PK")) {
-      parse_xml(bytes, "the output");
-      return;
+std::vector<std::string> xml_parts_of(const std::string& bytes) {
+  if (!bytes.starts_with("PK")) {
+    return {bytes};
+  }
+  std::vector<std::string> parts;
+  const ZipArchive archive(bytes, "the output");
+  for (const std::string& entry : archive.entries()) {
+    if (is_one_of(extension_of(entry), ".opf .xhtml .xml")) {
+      parts.push_back(archive.read(entry).value_or(""));
     }
-    const ZipArchive archive(bytes, "the output");
-    for (const std::string& entry : archive.entries()) {
-      if (is_one_of(extension_of(entry), ".opf .xhtml .xml")) {
-        parse_xml(archive.read(entry).value_or(""), entry);
+  }
+  return parts;
+}
+
+/// A part that has nothing to translate keeps its bytes, sound or not. `untranslated` gives the book with all its parts
+/// so.
+void require_well_formed(const std::string& bytes, const std::function<std::string()>& untranslated = {}) {
+  for (const std::string& part : xml_parts_of(bytes)) {
+    try {
+      parse_xml(part, "the output");
+    } catch (const NotWellFormed& error) {
+      if (!untranslated || std::ranges::count(xml_parts_of(untranslated()), part) == 0) {
+        fmt::print(stderr, "{}\n{}\n", error.what(), part);
+        std::abort();
       }
     }
-  } catch (const NotWellFormed& error) {
-    fmt::print(stderr, "{}\n", error.what());
-    std::abort();
   }
 }
 
@@ -42,8 +55,10 @@ void exercise(const Document& document, uint64_t choice) {
   Edition edition{pseudo_translate(document.book(), target), {source, target}, choice / 3 % 2 == 0, "Title"};
   typeset_all(edition.translations, document.book(), typography_of(target));
   const std::string in_place = document.write(edition);
-  if (document.format() < Format::text && has_text(document.book())) {
-    require_well_formed(in_place);
+  if (document.format() < Format::text) {
+    require_well_formed(in_place, [&] {
+      return document.write({Translations(edition.translations.size()), edition.languages, false, "Title"});
+    });
   }
   // Packing is slow, so most inputs go to text.
   constexpr std::array k_packed{Format::epub, Format::fb2, Format::docx};

@@ -295,3 +295,10 @@ def test_plain_text_has_chapters_too(tomeglot):
     tomeglot.write([text for title in titles for text in (title, "Part of me knew it.", '"I."')])
     chapters = json.loads(tomeglot.translate("--dry-run", "--json").stdout)["chapters"]
     assert [chapter["title"] for chapter in chapters] == titles
+
+
+def test_a_chapter_with_a_numeral_above_its_title_is_listed_with_both(tomeglot):
+    titled = "<hgroup><h2>IV</h2><p>The Storm</p></hgroup><p>It rained.</p>"
+    write_epub(tomeglot.folder / "book.epub", [titled, "<h2>V</h2><p>It cleared.</p><h4>At Noon</h4><p>It shone.</p>"])
+    tomeglot.translate(book="book.epub")
+    assert [chapter["title"] for chapter in tomeglot.status()["chapters"]][:2] == ["IV: The Storm", "V"]

@@ -127,6 +127,13 @@ TEST(Formats, LostEmphasisIsReportedAndNotPutOnTheWrongWord) {
   }
 }
 
+TEST(Formats, AMarkThatPairsWithOneInALinksTitleLosesNoWords) {
+  for (const char* text : {"I*--**no*** sa [map](a \"td **\") no*", "**One [map](a \"two**\") no\n\nsa"}) {
+    const std::string words = visible_words(open_document(text, "a.md", "")->book());
+    EXPECT_TRUE(contains(words, "map") && contains(words, "no") && contains(words, "sa")) << words;
+  }
+}
+
 TEST(Formats, RubyReadingsAreKeptForTheGlossary) {
   const std::map<std::string, std::string> readings{{"山", "やま"}};
   EXPECT_EQ(

@@ -68,6 +68,7 @@ void append_part(Manuscript& book, Manuscript part, const fs::path& file) {
 
 std::string bind_serial(Shelf shelf, const std::string& title, std::string_view encoding) {
   std::vector<std::pair<std::u32string, std::string>> chapters;
+  chapters.reserve(shelf.paths.size());
   for (std::string& path : shelf.paths) {
     chapters.emplace_back(natural_key(without_extension(path).string()), std::move(path));
   }

@@ -39,7 +39,7 @@ size_t size_of_link_tail(std::string_view rest) {
     if (c == '\\') {
       ++at;
     } else if (awaited != 0) {
-      awaited = c == awaited ? 0 : awaited;
+      awaited = c == awaited ? '\0' : awaited;
     } else if (c == '<' || ((c == '"' || c == '\'') && is_ascii_space(rest[at - 1]))) {
       awaited = c == '<' ? '>' : c;
     } else {
@@ -108,6 +108,7 @@ class MarkdownParser {
   }
 
   void enter_block(MD_BLOCKTYPE type, void* detail) {
+    close_spans_from(0);
     const bool is_top = m_tree.open_elements().size() == 1;
     XmlNode& block = m_tree.open(k_markdown_blocks.at(type), here());
     if (type == MD_BLOCK_H) {
@@ -124,6 +125,7 @@ class MarkdownParser {
   }
 
   void leave_block(MD_BLOCKTYPE type, void* /*detail*/) {
+    close_spans_from(0);
     if (type == MD_BLOCK_CODE) {
       m_tree.close(here());
     } else if (type == MD_BLOCK_HTML && m_html_start) {
@@ -141,6 +143,7 @@ class MarkdownParser {
                                   ? static_cast<MD_SPAN_A_DETAIL*>(detail)->href
                                   : (type == MD_SPAN_IMG ? static_cast<MD_SPAN_IMG_DETAIL*>(detail)->src : none);
     m_pending.push_back({type, url.size == 0 ? "" : m_entities.decode({url.text, url.size})});
+    m_spans.push_back(type);
   }
 
   /// Where the mark starts that opens a span before `end`.
@@ -175,7 +178,21 @@ class MarkdownParser {
     }
   }
 
+  /// md4c can pair a mark with one in a link's title, and then reports only one end of that span.
   void leave_span(MD_SPANTYPE type, void* /*detail*/) {
+    const auto innermost = std::find(m_spans.rbegin(), m_spans.rend(), type);
+    if (innermost != m_spans.rend()) {
+      close_spans_from(m_spans.rend() - innermost - 1);
+    }
+  }
+
+  void close_spans_from(size_t depth) {
+    for (; m_spans.size() > depth; m_spans.pop_back()) {
+      close_span(m_spans.back());
+    }
+  }
+
+  void close_span(MD_SPANTYPE type) {
     if (!m_pending.empty()) {  // it is empty
       open_pending(std::min(masked().find(type == MD_SPAN_CODE ? '`' : '[', m_read), m_bytes.size() - 1) + 1);
     }
@@ -256,8 +273,9 @@ class MarkdownParser {
   TreeBuilder m_tree;
   MarkdownExtensions m_extensions;
   size_t m_next_hidden = 0;
-  size_t m_read = 0;  ///< all before this is in the tree, or is the markup of a block
-  std::vector<PendingSpan> m_pending;
+  size_t m_read = 0;                   ///< all before this is in the tree, or is the markup of a block
+  std::vector<MD_SPANTYPE> m_spans;    ///< all that are open, outermost first
+  std::vector<PendingSpan> m_pending;  ///< the last of those, which have no text yet
   std::optional<size_t> m_html_start;
   EntityDecoder m_entities;
   std::exception_ptr m_failure;

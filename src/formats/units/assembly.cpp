@@ -99,6 +99,7 @@ Assembly::Result Assembly::finish() {
   skip_gutenberg_wrapper(m_book.units);
 
   std::vector<Wording> wordings;
+  wordings.reserve(m_entries.size());
   for (size_t index = 0; index < m_entries.size(); ++index) {
     wordings.emplace_back(own_units[index] ? std::vector<Wording::Part>{{own_units[index]}} : borrow(m_entries[index]));
   }

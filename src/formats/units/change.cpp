@@ -87,7 +87,11 @@ class Arranger {
     } else {
       m_fragments.push_back({opens ? Fragment::Kind::opening : Fragment::Kind::closing, "", &node});
     }
-    if (node.name == "a" && (m_open_links += opens ? 1 : -1) == 0) {
+    if (node.name != "a") {
+      return;
+    }
+    m_open_links += opens ? 1 : -1;
+    if (m_open_links == 0) {
       std::ranges::move(std::exchange(m_held_back, {}), std::back_inserter(m_fragments));
     }
   }

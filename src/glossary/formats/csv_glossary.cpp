@@ -41,7 +41,7 @@ bool is_like_a_formula(std::string_view cell) {
 std::string spreadsheet_row(std::vector<std::string> cells) {
   for (std::string& cell : cells) {
     cell = tidy_line(cell);
-    cell = quote_csv(is_like_a_formula(cell) ? "'" + cell : cell);
+    cell = quote_csv(cell.insert(0, is_like_a_formula(cell) ? "'" : ""));
   }
   return join(cells, ",") + "\n";
 }

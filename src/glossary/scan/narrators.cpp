@@ -70,6 +70,24 @@ std::vector<size_t> likely_tellers(const std::map<int, Telling>& chapters) {
   return tellers;
 }
 
+NarratorHint hint_for(int chapter, const Telling& telling, std::vector<size_t> possible,
+                      const std::vector<Candidate>& candidates) {
+  NarratorHint hint{chapter};
+  std::erase_if(possible, [&](size_t teller) { return !telling.could_be_told_by(teller); });
+  if (possible.size() > 1) {
+    std::erase_if(possible, [&](size_t teller) { return !telling.addressed.contains(teller); });
+  }
+  if (!possible.empty()) {
+    hint.name = candidates[possible[0]].entry.source;
+    hint.gender = candidates[possible[0]].entry.gender;
+  }
+  if (const Gender by_verbs = telling.lean > 0 ? Gender::male : Gender::female; telling.lean != 0) {
+    hint.name = are_opposite(hint.gender, by_verbs) ? "" : hint.name;
+    hint.gender = by_verbs;
+  }
+  return hint;
+}
+
 }  // namespace
 
 std::vector<NarratorHint> find_narrators(const std::vector<ScanPassage>& passages, const std::vector<NameGroup>& groups,
@@ -93,21 +111,9 @@ std::vector<NarratorHint> find_narrators(const std::vector<ScanPassage>& passage
 
   const std::vector<size_t> tellers = likely_tellers(chapters);
   std::vector<NarratorHint> hints;
+  hints.reserve(chapters.size());
   for (const auto& [chapter, telling] : chapters) {
-    NarratorHint& hint = hints.emplace_back(NarratorHint{chapter});
-    std::vector<size_t> possible = tellers;
-    std::erase_if(possible, [&](size_t teller) { return !telling.could_be_told_by(teller); });
-    if (possible.size() > 1) {
-      std::erase_if(possible, [&](size_t teller) { return !telling.addressed.contains(teller); });
-    }
-    if (!possible.empty()) {
-      hint.name = candidates[possible[0]].entry.source;
-      hint.gender = candidates[possible[0]].entry.gender;
-    }
-    if (const Gender by_verbs = telling.lean > 0 ? Gender::male : Gender::female; telling.lean != 0) {
-      hint.name = are_opposite(hint.gender, by_verbs) ? "" : hint.name;
-      hint.gender = by_verbs;
-    }
+    hints.push_back(hint_for(chapter, telling, tellers, candidates));
   }
   return hints;
 }

@@ -46,6 +46,7 @@ std::string card_rows_csv(const std::vector<CsvRow>& rows) {
   std::string text = "\uFEFF";  // or Excel takes it for its own code page
   for (const CsvRow& row : rows) {
     std::vector<std::string> cells;
+    cells.reserve(row.cells.size());
     for (const std::string& cell : row.cells) {
       // After a space, a spreadsheet sees no formula. We read past it.
       cells.push_back(quote_csv(cell.find_first_of("=+-@") == 0 ? " " + cell : cell));
