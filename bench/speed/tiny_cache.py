@@ -2,23 +2,17 @@
 
 import argparse
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
 
 from llama import llama
 from verdicts import Verdicts
 
-from support import tiny_models
-from support.prefix_cache import least_cached_shares, translate_on
+from support.prefix_cache import SMALL_BATCH, WRITERS, least_cached_shares, translate_on
 from support.program import Program
 
-# As with a whole chunk, what follows the system message is longer than a micro-batch.
-SMALL_BATCH = ("-ub", 64)
-WRITERS: dict[str, Callable[[Path], Path]] = {
-    "qwen35moe": tiny_models.write_hybrid_with_mtp,
-    "gemma4": tiny_models.write_windowed,
-}
+# After a reply of one token, b9222 aborts if a hybrid model gets the same prompt again.
+SHORT_REPLY = {"grammar": 'root ::= "yes"'}
 
 
 def measure(_: argparse.Namespace, verdicts: Verdicts) -> None:
@@ -30,7 +24,7 @@ def measure(_: argparse.Namespace, verdicts: Verdicts) -> None:
                 requests = translate_on(Program(folder, nobody, nobody), server.url)
             with llama(model, folder / "log", *SMALL_BATCH) as server:
                 bare = [
-                    each | {"cached_tokens": server.chat(each["system"], each["user"], max_tokens=1)["cache_n"]}
+                    each | {"cached_tokens": server.chat(each["system"], each["user"], **SHORT_REPLY)["cache_n"]}
                     for each in requests
                 ]
         unprimed = least_cached_shares(bare)

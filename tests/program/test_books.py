@@ -220,6 +220,15 @@ def test_vertical_japanese_comes_out_across_and_paged_from_the_left(tomeglot):
         assert f'page-progression-direction="{paging}"' in entry_of(out, "OPS/book.opf")
 
 
+def test_markup_that_has_strayed_into_a_style_sheet_is_not_turned_with_it(tomeglot):
+    rule = "p { writing-mode: vertical-rl; margin: 0 &#49;em }"
+    sheet = rule + " q { margin: 1em <b id='a'>2em</b> }"
+    write_epub(tomeglot.folder / "book.epub", [f"<style>{sheet}</style><style>{rule}</style><p>山へ行く。</p>"])
+    tomeglot.translate("--from", "ja", "--pseudo", book="book.epub")
+    body = body_of(tomeglot.folder / "book.ru.pseudo.epub")
+    assert sheet in body and "horizontal-tb; margin: 0 &#49;em }" in body
+
+
 def identifier_of(epub):
     return re.search('<dc:identifier id="id">(.*?)<', entry_of(epub, "OPS/book.opf"))[1]
 

@@ -2,11 +2,22 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from support import tiny_models
 from support.books import prose
 from support.program import Program
+
+# As with a whole chunk, what follows a system message is longer than a micro-batch and than Gemma's window.
+# b9222 makes no checkpoint within 64 tokens of the last, so the batch is longer than that.
+SMALL_BATCH = ("-ub", 80)
+WRITERS: dict[str, Callable[[Path], Path]] = {
+    "qwen35moe": tiny_models.write_hybrid_with_mtp,
+    "gemma4": partial(tiny_models.write_windowed, window=32),
+}
 
 
 def translate_on(program: Program, url: str) -> list[dict[str, Any]]:

@@ -125,13 +125,13 @@ def write_hybrid_with_mtp(path):
     return path
 
 
-def write_windowed(path, tied=False):
+def write_windowed(path, tied=False, window=1024):
     """Gemma 4's architecture: two layers that see a window, and one with wider heads that sees everything."""
     model = TinyModel(path, "gemma4", blocks=3, cached_heads=[2, 2, 1], head=2 * HEAD, tied=tied)
     writer, noise, ones = model.writer, model.noise, np.ones
     writer.add_feed_forward_length(INNER)
     writer.add_rope_dimension_count(2 * HEAD)
-    writer.add_sliding_window(1024)
+    writer.add_sliding_window(window)
     writer.add_array("gemma4.attention.sliding_window_pattern", [True, True, False])
     for key in ("attention.key_length_swa", "attention.value_length_swa", "rope.dimension_count_swa"):
         writer.add_uint32(f"gemma4.{key}", HEAD)

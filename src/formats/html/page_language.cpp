@@ -1,5 +1,6 @@
 #include "formats/html/page_language.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "formats/html/restyling.hpp"
@@ -37,7 +38,8 @@ void retag_within(Splicer& file, const XmlNode& element, const Edition& edition,
   if (const std::string style(element.attribute("style")); !style.empty() && restyle(style, edition) != style) {
     set_attribute(file, element, "style", restyle(style, edition));
   }
-  if (element.name == "style" && !element.content.empty()) {
+  if (element.name == "style" && !element.content.empty() &&
+      std::ranges::none_of(element.children, &XmlNode::is_element)) {
     file.replace(element.content, restyle(element.content.in(file.original()), edition));
   }
   for (const XmlNode& child : element.children) {

@@ -59,7 +59,9 @@ std::string turned_property(const Declaration& declaration) {
 std::string turned_value(const Declaration& declaration) {
   std::vector<std::string_view> sides = split(declaration.value, ' ');
   std::erase(sides, "");
-  if (!is_one_of(declaration.property, "margin padding") || sides.size() < 2 || contains(declaration.value, "(")) {
+  // The sheet may stand in a page, whose markup must not be shuffled.
+  const bool is_plain = declaration.value.find_first_of("(<>&") == std::string_view::npos;
+  if (!is_one_of(declaration.property, "margin padding") || sides.size() < 2 || !is_plain) {
     return std::string(declaration.value);
   }
   return fmt::format("{} {} {} {}", sides[1], sides[sides.size() > 2 ? 2 : 0], sides[sides.size() > 3 ? 3 : 1],
