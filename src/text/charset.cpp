@@ -17,14 +17,14 @@ namespace {
 constexpr std::string_view k_advice = "Save it as UTF-8; a plain-text book can also be read with --encoding NAME";
 constexpr size_t k_sample_bytes = 200'000;
 
-/// Spaces and line ends put a zero on one side of each pair of bytes.
+/// Spaces and line ends put a zero on one side of each pair of bytes. A single zero is a stray.
 std::string unmarked_utf16(std::string_view sample) {
   size_t even = 0;
   size_t odd = 0;
   for (size_t at = 0; at < sample.size(); ++at) {
     (at % 2 == 0 ? even : odd) += sample[at] == '\0' ? 1 : 0;
   }
-  if (std::max(even, odd) <= sample.size() / 50 + std::min(even, odd) * 10) {
+  if (std::max(even, odd) <= 1 + sample.size() / 50 + std::min(even, odd) * 10) {
     return "";
   }
   return odd > even ? "UTF-16LE" : "UTF-16BE";

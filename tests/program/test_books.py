@@ -70,8 +70,9 @@ def test_loose_accents_are_composed_for_the_model(tomeglot, translator):
 
 
 def test_a_text_with_a_zero_byte_is_refused_with_its_line(tomeglot):
-    tomeglot.write([*prose(1), "The wind\0 fell."])
-    assert "book.txt:3: a zero byte" in tomeglot.translate(code=2).stderr
+    for first in (*prose(1), "Calm."):
+        tomeglot.write([first, "The wind\0 fell."])
+        assert "book.txt:3: a zero byte" in tomeglot.translate(code=2).stderr
 
 
 @pytest.mark.parametrize("version", [2, 3])
