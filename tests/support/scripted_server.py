@@ -111,8 +111,9 @@ def flawless(request):
         return request.prose(map(translate, request.paragraphs))
     if request.stage == "glossary":
         nicknames = ", ".join(re.findall(r"^- .*nicknames: (.*)\)$", request.user, re.MULTILINE)).split(", ")
-        nicknames = [{"source": name, "target": translate(name)} for name in nicknames]
-        return {"entries": [entry_for(name, nicknames=nicknames) for name in request.names]}
+        nicknames = [{"source": name, "target": translate(name)} for name in nicknames if name]
+        fields = {"forms": []} | ({"nicknames": nicknames} if nicknames else {})
+        return {"entries": [entry_for(name, **fields) for name in request.names]}
     if request.schema and not request.in_json:
         return example_of(request.schema)
     return request.prose(request.paragraphs) if request.paragraphs else Reply(endless="la ")
