@@ -11,7 +11,8 @@ RUN scripts/build --cuda \
 FROM ${BASE}
 COPY --from=build /package/*.deb /tmp/package/
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates poppler-utils /tmp/package/*.deb \
+    && apt-get install -y --no-install-recommends ca-certificates poppler-utils wamerican-large wbritish \
+       /tmp/package/*.deb \
     && rm -rf /var/lib/apt/lists/* /tmp/package \
     && install -d -m 1777 /books /data
 
