@@ -72,6 +72,7 @@ def test_rig_c(machine: Machine, files: dict[str, Path]) -> None:
 
     server = plan("122b")
     expected = {"--ctx-size": "65536", "--load-mode": "none", "--spec-draft-n-max": "6", "--spec-draft-p-min": "0.75"}
+    expected |= {"--spec-type": "draft-mtp"}  # Experts on the CPU gain nothing from long n-gram drafts.
     assert server["flags"].items() >= {**COMMON, **expected}.items()
     moved = int(server["flags"]["--n-cpu-moe"])
     assert 30 <= moved <= 38 and server["fits"]
