@@ -64,10 +64,10 @@ need_nvcc() {
   need_from_conda cuda 'cuda-nvcc-impl 12.9.*' 'cuda-cudart-dev 12.9.*' 'cuda-cuobjdump 12.9.*'
 }
 
-# build PRESET [MORE_TARGETS...]
+# build PRESET TARGET...
 build() {
   [[ $1 == sanitize ]] || prefer_own_nvcc build
   step "Building ($1)"
   cmake --preset "$1" --log-level WARNING
-  cmake --build --preset "$1" --parallel "$(nproc)" --target all "${@:2}"
+  cmake --build --preset "$1" --parallel "$(nproc)" --target "${@:2}"
 }

@@ -1,3 +1,6 @@
+# Under UBSan these checks of every pointer take g++ longer than the code itself, and ASan sees most of what they do.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size>")
+
 # One static library for each folder. USES lists the folders that it may include, LINKS the outside libraries.
 function(add_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES;LINKS")
