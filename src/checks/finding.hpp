@@ -40,6 +40,7 @@ enum class FindingKind {
   renamed,
   regendered,
   agreement,
+  source_changed,
   proposal,
   skipped,
   other,
@@ -52,6 +53,7 @@ enum class Finder {
   stage,     ///< it is about how a later stage went
   reviewer,  ///< the model that reviews
   glossary,  ///< a change in it
+  source,    ///< a new version of the book
   project,   ///< it is worked out when it is shown
 };
 

@@ -85,6 +85,7 @@ inline constexpr auto k_finding_kinds = std::to_array<FindingKindRow>({
     {FindingKind::renamed, "renamed", "Name changed", 2, Finder::glossary, Mender::amendment},
     {FindingKind::regendered, "regendered", "Gender changed", 2, Finder::glossary, Mender::amendment},
     {FindingKind::agreement, "agreement", "Agreement", 2, Finder::glossary, Mender::person},
+    {FindingKind::source_changed, "source-changed", "Source changed", 3, Finder::source, Mender::person},
     {FindingKind::proposal, "proposal", "Proposed change", 3, Finder::project, Mender::person},
     {FindingKind::skipped, "skipped", "Skipped", 1, Finder::project, Mender::person},
     {FindingKind::other, "other", "Other", 1, Finder::project, Mender::person},

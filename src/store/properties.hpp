@@ -31,13 +31,36 @@ enum class Property {
   output,     ///< one for each file that we wrote, by its hash
   exported,   ///< one for each file that can be imported, by its stamp
   cost,       ///< the sum of what services have reported for the project's requests
+  settings,   ///< those that shape the translation, as the last run had them
+  ledger,     ///< the visible text of the source that is in no unit
 };
 
-constexpr Names<Property, 25> k_properties{
-    {"source_name",     "source_path",      "source_copy",     "source_hash",  "source_encoding",
-     "source_language", "target_language",  "length_ratio",    "chunk_tokens", "typography",
-     "review_engine",   "review_options",   "scanned",         "glossary",     "given_glossary",
-     "overruled_rows",  "applied_glossary", "checked_against", "series",       "series_from_here",
-     "volume",          "languages",        "output",          "export",       "cost"}};
+constexpr Names<Property, 27> k_properties{{"source_name",
+                                            "source_path",
+                                            "source_copy",
+                                            "source_hash",
+                                            "source_encoding",
+                                            "source_language",
+                                            "target_language",
+                                            "length_ratio",
+                                            "chunk_tokens",
+                                            "typography",
+                                            "review_engine",
+                                            "review_options",
+                                            "scanned",
+                                            "glossary",
+                                            "given_glossary",
+                                            "overruled_rows",
+                                            "applied_glossary",
+                                            "checked_against",
+                                            "series",
+                                            "series_from_here",
+                                            "volume",
+                                            "languages",
+                                            "output",
+                                            "export",
+                                            "cost",
+                                            "settings",
+                                            "ledger"}};
 
 }  // namespace tomeglot

@@ -4,6 +4,8 @@
 
 #include "book/tags.hpp"
 #include "platform/system.hpp"
+#include "project/cards_file.hpp"
+#include "project/series.hpp"
 #include "serving/server_pool.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -137,6 +139,24 @@ void enter_verdicts(GlossaryState& state, const std::vector<Candidate>& asked,
 }
 
 }  // namespace
+
+fs::path take_in_names(Project& project, const Settings& settings, Observer& observer) {
+  const fs::path series = settings.series.empty() && project.series() != nullptr ? project.home() : settings.series;
+  if (!series.empty()) {
+    join_series(project, series, settings.volume);
+    observer.notice(fmt::format("It is volume {} of the series in {}", project.volume(), path_text(series)));
+  } else if (settings.volume) {
+    throw InputError("--volume is a book's number in a series. Name its folder with --series");
+  }
+  ProjectGlossary glossary(project);
+  if (!settings.glossary.empty()) {
+    glossary.remember_given(settings.glossary);
+  }
+  // A mistake in either file is found now, and a row that a person has added is noted, in case they delete it again.
+  glossary.update([](GlossaryState& /*state*/) {});
+  read_cards(project.cards_file(), !series.empty());
+  return glossary.file();
+}
 
 void build_glossary(Project& project, const Book& book, const Pipeline& pipeline) {
   Store& store = project.store();

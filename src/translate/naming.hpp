@@ -6,6 +6,9 @@
 
 namespace tomeglot {
 
+/// Settles where the project's names are kept. Returns that file.
+fs::path take_in_names(Project& project, const Settings& settings, Observer& observer);
+
 /// Adds to the glossary the names in the paragraphs that are about to be drafted. The statistics see the whole book.
 void build_glossary(Project& project, const Book& book, const Pipeline& pipeline);
 

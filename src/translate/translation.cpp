@@ -4,7 +4,6 @@
 
 #include "editing/checking.hpp"
 #include "glossary/files.hpp"
-#include "project/cards_file.hpp"
 #include "project/output.hpp"
 #include "project/project_glossary.hpp"
 #include "project/series.hpp"
@@ -114,7 +113,7 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
     m_observer.notice(fmt::format("The source has changed: {} new or edited, {} gone. The rest is kept",
                                   count_of(sync.added, "paragraph"), sync.retired));
   }
-  const fs::path glossary_file = take_in_names(project);
+  const fs::path glossary_file = take_in_names(project, m_settings, m_observer);
 
   const auto on_stall = [this, variables](const std::string& server, const std::string& cause) {
     Environment more = variables;
@@ -139,24 +138,6 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
   Report report = current_report(project);
   const bool complete = report.is_complete(options.chapters);
   return {output, std::move(report), complete, run};
-}
-
-fs::path Translator::take_in_names(Project& project) {
-  const fs::path series = m_settings.series.empty() && project.series() != nullptr ? project.home() : m_settings.series;
-  if (!series.empty()) {
-    join_series(project, series, m_settings.volume);
-    m_observer.notice(fmt::format("It is volume {} of the series in {}", project.volume(), path_text(series)));
-  } else if (m_settings.volume) {
-    throw InputError("--volume is a book's number in a series. Name its folder with --series");
-  }
-  ProjectGlossary glossary(project);
-  if (!m_settings.glossary.empty()) {
-    glossary.remember_given(m_settings.glossary);
-  }
-  // A mistake in either file is found now, and a row that a person has added is noted, in case they delete it again.
-  glossary.update([](GlossaryState& /*state*/) {});
-  read_cards(project.cards_file(), !series.empty());
-  return glossary.file();
 }
 
 LanguagePair Translator::choose_languages(const Source& source, const std::optional<LanguagePair>& stored,

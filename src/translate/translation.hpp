@@ -37,8 +37,6 @@ class Translator {
   Delivery work_on(const Order& order, QueueTicket& ticket, Environment& variables);
   LanguagePair choose_languages(const Source& source, const std::optional<LanguagePair>& stored,
                                 const fs::path& project) const;
-  /// Settles where the project's names are kept. Returns that file.
-  fs::path take_in_names(Project& project);
 
   const Settings& m_settings;
   ProgressFile m_observer;
