@@ -30,6 +30,7 @@ void add_commands(CliCommand& program) {
   add_check(program);
   add_cards(program);
   add_redo(program);
+  add_restore(program);
   add_export(program);
   add_import(program);
   add_glossary(program);

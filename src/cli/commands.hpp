@@ -24,6 +24,7 @@ void add_status(CliCommand& program);
 void add_report(CliCommand& program);
 void add_cards(CliCommand& program);
 void add_redo(CliCommand& program);
+void add_restore(CliCommand& program);
 void add_check(CliCommand& program);
 void add_eval(CliCommand& program);
 void add_glossary(CliCommand& program);

@@ -30,8 +30,13 @@ ExitCode run_export(const ExportArguments& arguments) {
     throw InputError("--as: expected text, table or book, not '{}'", arguments.purpose);
   }
   Project project(to_path(arguments.project), Project::Access::look);
+  const Source source = project.read_source_copy();
+  if (source.path != project.source_copy()) {
+    std::cerr << fmt::format("{} is damaged or missing, so {} is read instead. The next run makes a new copy\n",
+                             path_text(project.source_copy()), path_text(source.path));
+  }
   const Report report = make_report(project);  // first, so that it claims no more than the file has
-  const Exported exported = export_project(project, order);
+  const Exported exported = export_project(project, source, order);
   for (const std::string& remark : exported.remarks) {
     std::cerr << remark << '\n';
   }

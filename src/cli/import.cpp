@@ -52,6 +52,9 @@ ExitCode run_file_import(const FileImportArguments& arguments) {
   Project project(to_path(arguments.project), Project::Access::look);
   const Imported imported = import_file(project, {to_path(arguments.file), arguments.same_book, arguments.dry_run});
   std::cout << (arguments.json ? import_json(imported, arguments) : import_text(imported, arguments)) << std::flush;
+  if (const auto failure = arguments.dry_run ? std::nullopt : project.store().back_up()) {
+    std::cerr << *failure << '\n';
+  }
   if (imported.changed > 0 && !arguments.dry_run && !arguments.json) {
     std::cerr << "'tomeglot export' writes the book with these edits.\n";
   }

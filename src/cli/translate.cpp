@@ -29,6 +29,8 @@ Examples:
     tomeglot translate book.epub --to ru --dry-run
   Try one chapter, with your spellings of the names:
     tomeglot translate book.epub --to ru --chapters 3 --glossary names.csv
+  Go on with a book, with the settings that it had:
+    tomeglot translate book.ru.tomeglot
   A series, whose volumes share their names and their story:
     tomeglot translate one.epub two.epub --to ru --series saga
   A queue for the night, on two servers:
@@ -49,10 +51,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 written but incomplete.)";
 
 struct TranslateArguments {
   std::vector<std::string> books;
-  fs::path output;
-  fs::path project;
-  fs::path config;
-  RawSettings settings;
+  GivenOrder given;
   bool dry_run = false;
   bool json = false;
   bool yes = false;
@@ -63,13 +62,14 @@ ExitCode worse_of(ExitCode first, ExitCode second) {
   return *std::ranges::find_if(k_worst_first, [&](ExitCode code) { return code == first || code == second; });
 }
 
-ExitCode dry_run(const fs::path& book, const Settings& settings, bool json) {
-  const Source source = read_source(book, settings.encoding);
+ExitCode dry_run(const Order& order, bool json) {
+  const Settings& settings = order.settings;
+  const Source source = order.read_book();
   check_chapters(source, settings.pipeline.chapters);
   const LanguagePair languages = languages_of(source, settings);
   const Forecast forecast = forecast_for(settings);
   const Estimate estimate = estimate_cost(source.book(), settings.pipeline, forecast.speeds);
-  std::cout << (json ? estimate_json : estimate_text)(book, languages, estimate, forecast) << std::flush;
+  std::cout << (json ? estimate_json : estimate_text)(order.book, languages, estimate, forecast) << std::flush;
   return ExitCode::done;
 }
 
@@ -78,13 +78,13 @@ ExitCode deliver(const Delivery& delivery, const Settings& settings, bool json) 
   return delivery.complete ? ExitCode::done : ExitCode::incomplete;
 }
 
-ExitCode run_pseudo(const fs::path& book, const fs::path& output, const Settings& settings, bool json) {
-  const PseudoBook written = write_pseudo_book(read_source(book, settings.encoding), output, settings);
+ExitCode run_pseudo(const Order& order, bool json) {
+  const PseudoBook written = write_pseudo_book(order.read_book(), order.output, order.settings);
   for (const std::string& remark : written.remarks) {
     std::cerr << remark << '\n';
   }
   if (json) {
-    std::cout << to_text({{"book", path_text(book.filename())},
+    std::cout << to_text({{"book", path_text(order.book.filename())},
                           {"from", written.languages.source.tag},
                           {"to", written.languages.target.tag},
                           {"pseudo", true},
@@ -99,14 +99,15 @@ ExitCode run_pseudo(const fs::path& book, const fs::path& output, const Settings
 }
 
 ExitCode run_translate(const TranslateArguments& arguments) {
-  if (arguments.books.size() > 1 && (!arguments.output.empty() || !arguments.project.empty())) {
+  if (arguments.books.size() > 1 && (!arguments.given.output.empty() || !arguments.given.project.empty())) {
     throw InputError("-o and --project are for one book. In a queue, each book gets its own beside it");
   }
-  if (const auto given = look_up(arguments.settings, "rig.hardware");
+  if (const auto given = look_up(arguments.given.flags, "rig.hardware");
       given && given->origin == "--hardware" && !arguments.dry_run) {
     throw InputError("--hardware describes another machine, so it goes only with --dry-run");
   }
-  const Settings settings = load_settings(arguments.settings, current_environment(), arguments.config);
+  const fs::path first = to_path(arguments.books.front());  // a queue shares its servers
+  const Settings settings = is_project(first) ? prepare_order(first, arguments.given).settings : arguments.given.load();
   if (arguments.books.size() > 1 && settings.volume) {
     throw InputError("--volume is for one book. A queue is numbered in its order");
   }
@@ -120,11 +121,14 @@ ExitCode run_translate(const TranslateArguments& arguments) {
   run_queue(arguments.books.size(), [&](size_t index, QueueTicket& ticket) {
     const fs::path book = to_path(arguments.books[index]);
     try {
-      const ExitCode own = arguments.dry_run ? dry_run(book, settings, arguments.json)
+      const Order order = prepare_order(book, arguments.given);
+      if (!order.reminder.empty()) {
+        status.notice(order.reminder);
+      }
+      const ExitCode own = arguments.dry_run ? dry_run(order, arguments.json)
                            : settings.output.pseudo
-                               ? run_pseudo(book, arguments.output, settings, arguments.json)
-                               : deliver(translator.translate({book, arguments.project, arguments.output}, ticket),
-                                         settings, arguments.json);
+                               ? run_pseudo(order, arguments.json)
+                               : deliver(translator.translate(order, ticket), settings, arguments.json);
       code = worse_of(code, own);
     } catch (const Interrupted&) {
       throw;
@@ -146,8 +150,8 @@ void add_translate(CliCommand& program) {
   TranslateArguments& arguments = command.runs(run_translate);
   command.footer(k_translate_help);
   command.argument("BOOK", arguments.books,
-                   "EPUB, FB2, DOCX, text, Markdown, HTML, PDF, MOBI, or a folder of chapters");
-  SettingFlags flags(command, arguments.settings);
+                   "EPUB, FB2, DOCX, text, Markdown, HTML, PDF, MOBI, a folder of chapters, or a project");
+  SettingFlags flags(command, arguments.given.flags);
   flags.add("--to", "to", "LANG", "The language to translate into: ru, de, pt-BR");
   flags.add("--from", "from", "LANG", "The book's language (default: detected)");
   flags.add("--translator", "translator.url", "URL", "The server that drafts; repeat it for more servers");
@@ -155,9 +159,9 @@ void add_translate(CliCommand& program) {
   flags.add("--translator-model", "translator.model", "NAME", "The model, if the server has several");
   flags.add("--proofreader-model", "proofreader.model", "NAME", "The same for the proofreader");
   flags.add(k_rig_flags);
-  command.option("-o,--output", arguments.output, "FILE",
+  command.option("-o,--output", arguments.given.output, "FILE",
                  "The translation; its extension picks the format (default: BOOK.LANG.epub or the like)");
-  command.option("--project", arguments.project, "DIR", "Where the work is kept (default: BOOK.LANG.tomeglot)");
+  command.option("--project", arguments.given.project, "DIR", "Where the work is kept (default: BOOK.LANG.tomeglot)");
   flags.add("--mode", "mode", "MODE", "full (default), glossary, draft or classic");
   flags.add_skip("Switch off a stage: " + k_stages.list());
   flags.add("--chapters", "chapters", "LIST", "Only these: 1-3,7,12- (--dry-run shows the numbers)");
@@ -175,7 +179,9 @@ void add_translate(CliCommand& program) {
   flags.add("--on-finish", "hooks.on_finish", "COMMAND", "Run it when a book is done");
   flags.add("--on-failure", "hooks.on_failure", "COMMAND", "Run it when a book fails or ends incomplete");
   flags.add("--on-stall", "hooks.on_stall", "COMMAND", "Run it when a server freezes or goes down");
-  flags.add_config(arguments.config, "stages.review.thinking=true");
+  flags.add_config(arguments.given.config, "stages.review.thinking=true");
+  command.flag("--forget-settings", arguments.given.forgets_settings,
+               "Drop the style, output and so on of the project's last run");
   command.flag("--dry-run", arguments.dry_run, "List chapters, tokens and time; send and store nothing");
   flags.add("--hardware", "rig.hardware", "LIST", "With --dry-run, another machine: p40,p40 or 3060,ram=32GB");
   command.flag("--json", arguments.json, "Print the report as JSON, one line for each book");

@@ -105,7 +105,7 @@ std::vector<Segment> CurrentChecks::recheck(UnitScope scope, bool only_edits) {
 
 void CurrentChecks::store(std::span<const Segment> rechecked) {
   Store& store = m_project.store();
-  store.transaction([&] {
+  store.try_transaction([&] {
     for (const Segment& segment : rechecked) {
       store.save_findings(segment);
     }

@@ -33,7 +33,8 @@ class CurrentChecks : public NonCopyable {
   /// The segments whose findings now differ from the stored ones, with the new ones.
   std::vector<Segment> recheck(UnitScope scope = {}, bool only_edits = false);
 
-  /// Stores those, and notes that all are up to date. No run may be at work.
+  /// Stores those, and notes that all are up to date. No run may be at work. If the disk does not take them, they are
+  /// just worked out again.
   void store(std::span<const Segment> rechecked);
 
   /// Call it on storing the findings of just some segments.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "book/tag_repair.hpp"
+#include "book/carrying.hpp"
 #include "book/tags.hpp"
 #include "book/typesetting.hpp"
 #include "project/output.hpp"
@@ -13,49 +13,6 @@ namespace tomeglot {
 namespace {
 
 constexpr size_t k_longest_edit = k_mebibyte;
-
-/// Their spellings, sorted. Nothing if pairs overlap, or a link lies in a link.
-std::optional<std::vector<std::string_view>> nested_tags_of(std::string_view tagged) {
-  std::vector<std::string_view> spellings;
-  std::vector<Tag> open;
-  for (const Piece& piece : split_tags(tagged)) {
-    if (!piece.tag) {
-      continue;
-    }
-    spellings.push_back(piece.text);
-    if (piece.tag->shape == Tag::Shape::opening) {
-      open.push_back(*piece.tag);
-    } else if (piece.tag->shape == Tag::Shape::closing) {
-      if (open.empty() || open.back().closing() != *piece.tag) {
-        return std::nullopt;
-      }
-      open.pop_back();
-    }
-    if (std::ranges::count(open, k_link_letter, &Tag::letter) > 1) {
-      return std::nullopt;
-    }
-  }
-  std::ranges::sort(spellings);
-  return spellings;
-}
-
-/// Unlike a model, a person means it if they leave a pair empty, or write `<em>`.
-RepairedText with_sound_tags(std::string_view source, std::string_view text) {
-  constexpr std::string_view k_hidden_angle = "\U0010FFFD";  // the last character for private use
-  if (const auto tags = nested_tags_of(text); tags && tags == nested_tags_of(source)) {
-    return {std::string(text)};
-  }
-  std::string hidden;
-  for (const Piece& piece : split_tags(text)) {
-    hidden += piece.tag ? std::string(piece.text) : replace_all(piece.text, "<", k_hidden_angle);
-  }
-  RepairedText repaired = repair_tags(source, hidden);
-  std::string shown;
-  for (const Piece& piece : split_tags(repaired.text)) {
-    shown += piece.tag ? std::string(piece.text) : as_words(replace_all(piece.text, k_hidden_angle, "<"));
-  }
-  return {shown, std::move(repaired.guesses)};
-}
 
 std::string objection_to(const PersonsEdit& edit, const EditableUnit& unit, std::span<const StoredRevision> history) {
   if (!unit.skipped.empty()) {
@@ -75,7 +32,9 @@ std::string objection_to(const PersonsEdit& edit, const EditableUnit& unit, std:
 
 /// One that is about how a stage went says nothing of a person's text.
 bool outlasts_an_edit(const Finding& finding) {
-  return finding.row().finder == Finder::reviewer || finding.row().finder == Finder::glossary;
+  const Finder finder = finding.row().finder;
+  return finder == Finder::reviewer || finder == Finder::glossary ||
+         (finder == Finder::source && !finding.message.starts_with(k_edit_displaced));
 }
 
 }  // namespace

@@ -31,8 +31,7 @@ void check_order(const ExportOrder& order, const Source& source) {
 
 }  // namespace
 
-Exported export_project(Project& project, const ExportOrder& order) {
-  const Source source = project.read_source_copy();
+Exported export_project(Project& project, const Source& source, const ExportOrder& order) {
   refuse_overwriting(order.output, source, project);
   check_order(order, source);
   const std::string extension = extension_of(order.output);
@@ -53,7 +52,12 @@ Exported export_project(Project& project, const ExportOrder& order) {
   Exported exported{.is_book = is_for_editor, .can_be_imported = !is_one_of(extension, ".tmx .jsonl")};
   std::string bytes;
   if (exported.can_be_imported) {
-    handout.stamp = remember_export(project, record, handout);
+    handout.stamp = stamp_export(project, record, handout);
+    if (!remember_export(project, record, handout.stamp)) {
+      exported.remarks.emplace_back(
+          "The project cannot be written to, so it has no record of this file. An import will match it by its text "
+          "alone");
+    }
     bytes = is_for_editor ? handout_as_docx(handout, record.layout) : handout_as_xliff(handout);
   } else {
     bytes = extension == ".tmx" ? handout_as_tmx(handout) : handout_as_jsonl(handout, texts.history());

@@ -22,6 +22,6 @@ struct Exported {
 };
 
 /// Writes the book, or a file for another tool. The extension says which.
-Exported export_project(Project& project, const ExportOrder& order);
+Exported export_project(Project& project, const Source& source, const ExportOrder& order);
 
 }  // namespace tomeglot

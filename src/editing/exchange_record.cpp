@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "book/carrying.hpp"
 #include "editing/editing.hpp"
 #include "project/output.hpp"
 #include "project/source.hpp"
@@ -40,7 +41,7 @@ ProjectTexts::ProjectTexts(Project& project, const Source& source) : m_project(p
     UnitInfo& info = m_info.emplace_back();
     const auto unit = std::ranges::lower_bound(stored, source.unit_ids[index], {}, &EditableUnit::id);
     if (unit == stored.end() || unit->id != source.unit_ids[index]) {
-      continue;  // a later release may read the same file into other units
+      continue;  // a run has just taken in another version
     }
     info.id = unit->id;
     if (source.book().units[index].skipped.empty()) {
@@ -59,7 +60,11 @@ Handout ProjectTexts::handout(const ExportRecord& record) const {
     const auto revision = std::ranges::lower_bound(m_history, info[index].revision, {}, &StoredRevision::id);
     if (revision != m_history.end() && revision->id == info[index].revision && revision->unit == info[index].id) {
       info[index].is_edited = revision->is_edit();
-      (revision->is_edit() ? edits : translations)[index] = revision->text;
+      // The source may have had other markup then.
+      (revision->is_edit() ? edits : translations)[index] =
+          revision->id == m_info[index].revision
+              ? revision->text
+              : with_sound_tags(m_source.book().units[index].text, revision->text).text;
     }
   }
   return {*m_source.document,
@@ -67,15 +72,17 @@ Handout ProjectTexts::handout(const ExportRecord& record) const {
           m_project.book_name()};
 }
 
-std::string remember_export(Project& project, const ExportRecord& record, const Handout& handout) {
-  const std::string lines = lines_of(record);
-  uint64_t hash = stable_hash(lines);
+std::string stamp_export(Project& project, const ExportRecord& record, const Handout& handout) {
+  uint64_t hash = stable_hash(lines_of(record));
   for (size_t index = 0; index < handout.units().size(); ++index) {
     hash = stable_hash(handout.text_of(index), hash);
   }
-  std::string stamp = fmt::format("{}{:012x}", stamp_of_book(project), hash >> 16U);
-  project.store().set_property(Property::exported, lines, stamp);
-  return stamp;
+  return fmt::format("{}{:012x}", stamp_of_book(project), hash >> 16U);
+}
+
+bool remember_export(Project& project, const ExportRecord& record, std::string_view stamp) {
+  Store& store = project.store();
+  return store.try_transaction([&] { store.set_property(Property::exported, lines_of(record), stamp); });
 }
 
 std::optional<ExportRecord> recall_export(Project& project, std::string_view stamp) {

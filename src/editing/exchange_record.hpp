@@ -34,8 +34,11 @@ class ProjectTexts {
   ExportRecord m_today;
 };
 
-/// Returns the stamp. The same handout always gets the same one.
-std::string remember_export(Project& project, const ExportRecord& record, const Handout& handout);
+/// The same handout always gets the same stamp.
+std::string stamp_export(Project& project, const ExportRecord& record, const Handout& handout);
+
+/// False if the project cannot be written to.
+bool remember_export(Project& project, const ExportRecord& record, std::string_view stamp);
 
 std::optional<ExportRecord> recall_export(Project& project, std::string_view stamp);
 

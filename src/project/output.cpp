@@ -13,8 +13,8 @@ fs::path name_of_book(const fs::path& path) {
   return fs::is_directory(path) && extension_of(path) != ".epub" ? path : without_extension(path);
 }
 
-fs::path beside(const Source& source, const Language& language, std::string_view ending) {
-  return name_of_book(source.path) += to_path(fmt::format(".{}{}", language.tag, ending));
+fs::path beside(const fs::path& book, const Language& language, std::string_view ending) {
+  return name_of_book(named_path(book)) += to_path(fmt::format(".{}{}", language.tag, ending));
 }
 
 void refuse_overwriting(const fs::path& output, const fs::path& source) {
@@ -64,12 +64,13 @@ void replace_output(const fs::path& output, std::string_view bytes, IsOurs is_ou
 
 }  // namespace
 
-fs::path default_project(const Source& source, const Language& target) {
-  return beside(source, target, ".tomeglot");
+fs::path default_project(const fs::path& book, const Language& target) {
+  return beside(book, target, ".tomeglot");
 }
 
-fs::path default_output(const Source& source, const Language& target, const OutputOptions& options) {
-  return beside(source, target,
+fs::path default_output(const fs::path& book, const Source& source, const Language& target,
+                        const OutputOptions& options) {
+  return beside(book, target,
                 fmt::format("{}{}{}", options.pseudo ? ".pseudo" : "", options.bilingual ? ".bilingual" : "",
                             source.document->extension()));
 }
@@ -113,8 +114,8 @@ Edition edition_of(Project& project, const Source& source, Translations translat
 
 void write_output(Project& project, const fs::path& output, std::string_view bytes, Remarks& remarks) {
   Store& store = project.store();
-  // Noted first, so that no crash can leave a file of ours that we do not know.
-  store.set_property(Property::output, "", fingerprint(bytes));
+  // Noted first, so that no crash can leave a file of ours that we do not know. One that is not noted is merely kept.
+  store.try_transaction([&] { store.set_property(Property::output, "", fingerprint(bytes)); });
   replace_output(
       output, bytes, [&](std::string_view old) { return store.has_property(Property::output, fingerprint(old)); },
       remarks);
@@ -137,10 +138,6 @@ Remarks write_book(Project& project, const Source& source, const fs::path& outpu
   return remarks;
 }
 
-void remember_output_options(Project& project, const OutputOptions& options) {
-  project.store().set_property(Property::typography, options.typography_lines());
-}
-
 OutputOptions remembered_output_options(Project& project) {
   return OutputOptions::from_typography_lines(project.store().property(Property::typography));
 }
@@ -148,7 +145,7 @@ OutputOptions remembered_output_options(Project& project) {
 PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settings& settings) {
   const Language& target = target_language(settings);
   const bool is_named = !output.empty();
-  output = is_named ? output : default_output(source, target, settings.output);
+  output = is_named ? output : default_output(source.path, source, target, settings.output);
   check_output(output, source);
   check_chapters(source, settings.pipeline.chapters);
 

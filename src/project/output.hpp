@@ -7,8 +7,9 @@ namespace tomeglot {
 class Project;
 
 /// Where a book's work and its translation go unless the user says otherwise: beside it.
-fs::path default_project(const Source& source, const Language& target);
-fs::path default_output(const Source& source, const Language& target, const OutputOptions& options);
+fs::path default_project(const fs::path& book, const Language& target);
+fs::path default_output(const fs::path& book, const Source& source, const Language& target,
+                        const OutputOptions& options);
 
 /// The extensions that this book can be written with, for a message.
 std::string formats_for(const Source& source);
@@ -34,7 +35,6 @@ void write_output(Project& project, const fs::path& output, std::string_view byt
 Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options);
 
 /// A project keeps the options of its last run, so that an export looks the same.
-void remember_output_options(Project& project, const OutputOptions& options);
 OutputOptions remembered_output_options(Project& project);
 
 struct PseudoBook {

@@ -1,19 +1,22 @@
 #include "project/project.hpp"
 
-#include "project/set_aside.hpp"
-#include "project/source.hpp"
+#include <array>
+
+#include "dispatch/observer.hpp"
+#include "platform/files.hpp"
+#include "store/backups.hpp"
 #include "store/series_store.hpp"
+#include "util/error.hpp"
 #include "util/hash.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
 
-constexpr std::string_view k_store_file = "project.db";
 constexpr std::string_view k_lock_file = "run.lock";
 
 std::unique_ptr<FileLock> enter(const fs::path& folder, Project::Access access) {
-  if (access != Project::Access::run && !fs::exists(folder / to_path(k_store_file))) {
+  if (access != Project::Access::run && !is_project(folder)) {
     throw InputError("{}: this is not a project. Give the folder that 'translate' made, such as book.ru.tomeglot",
                      path_text(folder));
   }
@@ -34,12 +37,21 @@ std::unique_ptr<FileLock> enter(const fs::path& folder, Project::Access access) 
 
 }  // namespace
 
+bool is_project(const fs::path& folder) {
+  const fs::path store = folder / to_path(k_store_file);
+  return fs::exists(store) || !backups_of(store).empty();
+}
+
 std::string fingerprint(std::string_view bytes) {
   return fmt::format("{:016x}", stable_hash(bytes));
 }
 
 Project::Project(const fs::path& folder, Access access)
-    : m_folder(folder), m_lock(enter(folder, access)), m_store(folder / to_path(k_store_file)) {}
+    : m_folder(folder), m_lock(enter(folder, access)), m_store(folder / to_path(k_store_file)) {
+  if (access == Access::look) {
+    m_store.checkpoint_every_commit();
+  }
+}
 
 Project::~Project() = default;
 
@@ -48,8 +60,12 @@ bool Project::is_run_by_another() const {
 }
 
 std::unique_ptr<FileLock> Project::try_lock() const {
-  auto lock = std::make_unique<FileLock>(m_folder / to_path(k_lock_file));
-  return lock->acquired() ? std::move(lock) : nullptr;
+  try {
+    auto lock = std::make_unique<FileLock>(m_folder / to_path(k_lock_file));
+    return lock->acquired() ? std::move(lock) : nullptr;
+  } catch (const Error&) {
+    return nullptr;
+  }
 }
 
 fs::path Project::home() const {
@@ -109,41 +125,15 @@ std::optional<double> Project::length_ratio() const {
   return parse_number<double>(m_store.property(Property::length_ratio));
 }
 
-UnitSync Project::take_in(Source& source, const LanguagePair& languages, std::optional<double> length_ratio) {
-  const std::string name = source.name_of_copy();
-  const fs::path copy = m_folder / to_path(name);
-  const std::string hash = fingerprint(source.bytes);
-  const bool is_new = m_store.property(Property::source_hash) != hash || !fs::exists(copy);
-  if (is_new && !is_same_file(source.path, copy)) {
-    // Someone may have made a folder of their own the project.
-    if (m_store.property(Property::source_copy) != name && fs::exists(copy) &&
-        read_file(copy, k_largest_book) != source.bytes) {
-      set_aside(copy);
-    }
-    write_file_atomically(copy, source.bytes);
+void Project::back_up(Observer& observer) {
+  if (!languages()) {
+    return;
   }
-  UnitSync sync;
-  m_store.transaction([&] {
-    m_store.set_property(Property::source_name, path_text(source.path.filename()));
-    m_store.set_property(Property::source_path, path_text(fs::absolute(source.path)));
-    m_store.set_property(Property::source_copy, name);
-    m_store.set_property(Property::source_hash, hash);
-    m_store.set_property(Property::source_encoding, source.encoding);
-    m_store.set_property(Property::source_language, languages.source.tag);
-    m_store.set_property(Property::target_language, languages.target.tag);
-    m_store.set_property(Property::length_ratio, length_ratio ? fmt::format("{}", *length_ratio) : "");
-    sync = m_store.sync_units(source.book());
-  });
-  source.unit_ids = sync.ids;
-  return sync;
-}
-
-Source Project::read_source_copy() const {
-  require_languages();
-  Source source = read_source(m_folder / to_path(m_store.property(Property::source_copy)).filename(),
-                              m_store.property(Property::source_encoding));
-  source.unit_ids = m_store.identify_units(source.book());
-  return source;
+  for (StoreFile* file : std::array<StoreFile*, 2>{&m_store, m_series.get()}) {
+    if (const auto failure = file != nullptr ? file->back_up() : std::nullopt) {
+      observer.notice(*failure);
+    }
+  }
 }
 
 }  // namespace tomeglot

@@ -5,10 +5,15 @@
 
 namespace tomeglot {
 
+class Observer;
 class SeriesStore;
 struct Source;
 
+constexpr std::string_view k_store_file = "project.db";
 constexpr std::string_view k_series_file = "series.db";
+
+/// Even if it has lost its store.
+bool is_project(const fs::path& folder);
 
 /// By which a project knows a file again.
 std::string fingerprint(std::string_view bytes);
@@ -29,7 +34,8 @@ class Project : public NonCopyable {
   Store& store() { return m_store; }
   bool is_run_by_another() const;
 
-  /// For a project that is open to look: keeps runs out while it is held. Null if one is at work.
+  /// For a project that is open to look: keeps runs out while it is held. Null if one is at work, or the folder
+  /// is read-only.
   std::unique_ptr<FileLock> try_lock() const;
 
   /// The folder of its series, or else its own.
@@ -54,10 +60,21 @@ class Project : public NonCopyable {
   /// Copies the source and gives its units their ids, those of stored units where they match.
   UnitSync take_in(Source& source, const LanguagePair& languages, std::optional<double> length_ratio);
 
-  /// The project's own copy, with the ids of its units.
-  Source read_source_copy() const;
+  fs::path source_copy() const;
+  /// Where the user keeps the book, or else that copy.
+  fs::path book_file() const;
+
+  /// The book that the project was made of, with the ids of its units. It is known by its hash: if the project's copy
+  /// is damaged, it is the user's own file, or an error.
+  Source read_source_copy();
+
+  /// Adds to the rolling backups of its store and of its series'. A failure is told, and is no reason to stop.
+  void back_up(Observer& observer);
 
  private:
+  void replace_source_copy(const Source& source, const std::string& hash);
+  fs::path find_source(const std::string& hash) const;
+
   fs::path m_folder;
   std::unique_ptr<FileLock> m_lock;
   Store m_store;

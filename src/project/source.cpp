@@ -8,11 +8,13 @@
 
 namespace tomeglot {
 
-Source read_source(const fs::path& path, const std::string& encoding) {
-  // "chapters/" and "." need a name of their own, beside which the translation goes.
+fs::path named_path(const fs::path& path) {
   const bool is_nameless = is_one_of(path_text(path.filename()), ". ..") || !path.has_filename();
-  Source source{is_nameless && fs::is_directory(path) ? fs::canonical(path) : path, load_book(path, encoding),
-                encoding};
+  return is_nameless && fs::is_directory(path) ? fs::canonical(path) : path;
+}
+
+Source read_source(const fs::path& path, const std::string& encoding) {
+  Source source{named_path(path), load_book(path, encoding), encoding};
   source.document = read_document(source.bytes, path, encoding);
   return source;
 }

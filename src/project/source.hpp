@@ -17,6 +17,9 @@ struct Source {
   std::string name_of_copy() const { return "source" + std::string(document->extension()); }
 };
 
+/// "chapters/" and "." need a name of their own, beside which the translation goes.
+fs::path named_path(const fs::path& path);
+
 Source read_source(const fs::path& path, const std::string& encoding);
 
 /// By its text, as many files declare the language of the program that made them.

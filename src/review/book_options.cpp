@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "project/remembered_settings.hpp"
 #include "project/series.hpp"
 #include "review/http_server.hpp"
 #include "text/unicode.hpp"
@@ -109,9 +110,12 @@ void move_to_series(Project& project, const fs::path& folder, const std::string&
 
 Json book_options(Project& project) {
   const Json stored = stored_options(project);
+  const RawSettings remembered = remembered_settings(project).style;
   Json options = Json::object();
   for (const char* key : k_stored_options) {
-    options[key] = text_of(member(stored, key));
+    const auto last = look_up(remembered, key);
+    const bool is_from_flag = text_of(member(stored, key)).empty() && last && !last->is_from_file;
+    options[key] = is_from_flag ? join(last->values, " ") : text_of(member(stored, key));
   }
   options["series"] = series_name_of(project);
   options["volume"] = project.is_in_series() ? std::to_string(project.volume()) : "";
@@ -128,6 +132,11 @@ void change_book_options(Project& project, const Json& changes, const fs::path& 
     move_to_series(project, folder_of_series(project, text_of(after["series"]), series_library),
                    changes.contains("volume") ? text_of(after["volume"]) : "");
   }
+  for (const char* key : k_stored_options) {
+    if (after[key] != member(before, key)) {
+      forget_setting(project, key);
+    }
+  }
   after.erase("series");
   after.erase("volume");
   after["has_own_series"] = is_moved || member(stored_options(project), "has_own_series") == true;
@@ -135,6 +144,7 @@ void change_book_options(Project& project, const Json& changes, const fs::path& 
 }
 
 GivenSettings with_book_options(GivenSettings given, Project& project) {
+  given.remembered = remembered_settings(project).style;
   const Json options = stored_options(project);
   for (auto& [key, setting] : settings_of_options(options)) {
     given.flags[key] = std::move(setting);

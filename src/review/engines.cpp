@@ -40,7 +40,7 @@ std::optional<FoundServer> look_at_server(const std::string& url) {
 }  // namespace
 
 Settings GivenSettings::load() const {
-  return load_settings(flags, current_environment(), config);
+  return load_settings(flags, current_environment(), config, remembered);
 }
 
 GivenSettings GivenSettings::with(const EngineChoice& engine) const {

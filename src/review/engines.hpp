@@ -21,6 +21,7 @@ struct EngineChoice {
 struct GivenSettings {
   RawSettings flags;
   fs::path config;
+  RawSettings remembered;  ///< by the book that they are for
 
   Settings load() const;
 

@@ -9,6 +9,7 @@ namespace {
 
 constexpr Seconds k_longest_unused{15 * 60};  // an open page asks every minute, even from a hidden tab
 constexpr Seconds k_longest_unasked{5 * 60};
+constexpr Seconds k_between_backups{2 * 60};
 
 /// Tells a later start where the shelf is served. As the address holds the token, only its owner can enter the folder.
 class AddressFile {
@@ -66,11 +67,13 @@ void serve_review(const ReviewOptions& options, const std::function<void(const s
   show(server.address());
   while (state.ending.sleep_for(Seconds(1))) {
     state.asker.rest_after(k_longest_unasked);
+    state.shelf.keep_safe(k_between_backups);
     if (options.ends_when_unused && Clock::now() - state.last_call.load() > k_longest_unused &&
         !state.shelf.is_any_at_work()) {
       break;
     }
   }
+  state.shelf.keep_safe(Seconds(0));
 }
 
 }  // namespace tomeglot

@@ -1,8 +1,10 @@
 #include "review/shelf.hpp"
 
 #include <algorithm>
+#include <iostream>
 
 #include "project/output.hpp"
+#include "project/remembered_settings.hpp"
 #include "review/http_server.hpp"
 #include "text/unicode.hpp"
 #include "util/hash.hpp"
@@ -25,11 +27,11 @@ std::string name_of_project(const fs::path& folder) {
 fs::path make_project(const fs::path& book, const Settings& settings) {
   Source source = read_source(book, settings.encoding);
   const LanguagePair languages = languages_of(source, settings);
-  fs::path folder = default_project(source, languages.target);
+  fs::path folder = default_project(book, languages.target);
   if (!fs::exists(folder)) {
     Project project(folder, Project::Access::run);
     project.take_in(source, languages, languages.usual_length_ratio());
-    remember_output_options(project, settings.output);
+    remember_settings(project, settings, {});
   }
   fs::remove(removal_mark(folder));
   return folder;
@@ -71,7 +73,23 @@ ShelvedBook::ShelvedBook(const fs::path& folder)
       m_editor(m_written),
       m_checked(folder, Project::Access::look),
       m_checks(m_checked),
-      m_watched(folder, Project::Access::look) {}
+      m_watched(folder, Project::Access::look),
+      m_kept(folder, Project::Access::look),
+      m_writes_backed_up(m_kept.store().foreign_writes()) {}
+
+void ShelvedBook::keep_safe(Seconds between_backups) {
+  const std::lock_guard lock(m_keeping);
+  StoreFile& store = m_kept.store();
+  store.checkpoint();
+  if (const int64_t writes = store.foreign_writes();
+      writes != m_writes_backed_up && Clock::now() - m_backed_up >= between_backups) {
+    if (const auto failure = store.back_up()) {
+      std::cerr << *failure << '\n';
+    }
+    m_writes_backed_up = writes;
+    m_backed_up = Clock::now();
+  }
+}
 
 std::vector<EditResult> ShelvedBook::store(std::span<const PersonsEdit> edits) {
   const std::lock_guard lock(m_editing);
@@ -97,8 +115,9 @@ int64_t ShelvedBook::version() {
 
 std::shared_ptr<const Source> ShelvedBook::source(Project& project) {
   const std::lock_guard lock(m_reading);
-  if (const std::string hash = project.store().property(Property::source_hash);
-      !m_source || hash != m_source_hash || std::ranges::count(m_source->unit_ids, 0) > 0) {
+  const Store& store = project.store();
+  if (const std::string hash = store.property(Property::source_hash) + store.property(Property::source_encoding);
+      !m_source || hash != m_source_hash) {
     m_source.reset(new Source(project.read_source_copy()));  // NOLINT(*-make-shared): its document points into it
     m_source_hash = hash;
   }
@@ -217,6 +236,15 @@ void Shelf::delete_removed(const std::string& name) {
     if (path_text(entry.filename()).starts_with(path_text(project.stem()) + ".")) {  // book.ru.epub
       fs::remove_all(entry);
     }
+  }
+}
+
+void Shelf::keep_safe(Seconds between_backups) {
+  std::unique_lock lock(m_mutex);
+  const auto books = m_books;
+  lock.unlock();
+  for (const auto& [name, book] : books) {
+    book->keep_safe(between_backups);
   }
 }
 

@@ -21,6 +21,9 @@ class ShelvedBook {
   Project open() const { return {m_folder, Project::Access::look}; }
   ChildRun& run() { return m_run; }
 
+  /// Checkpoints the store, and backs it up if it has changed.
+  void keep_safe(Seconds between_backups);
+
   std::vector<EditResult> store(std::span<const PersonsEdit> edits);
 
   /// Also gives the text of each proposal among them.
@@ -46,6 +49,11 @@ class ShelvedBook {
 
   std::mutex m_watching;
   Project m_watched;
+
+  std::mutex m_keeping;
+  Project m_kept;
+  int64_t m_writes_backed_up;
+  Clock::time_point m_backed_up;
 
   std::mutex m_reading;
   std::string m_source_hash;
@@ -77,6 +85,9 @@ class Shelf {
 
   /// Deletes the project and its translation, and the dropped book unless another language needs it.
   void delete_removed(const std::string& name);
+
+  /// For each book that has been opened.
+  void keep_safe(Seconds between_backups);
 
   bool is_any_running();
 

@@ -29,7 +29,7 @@ void flatten(const toml::table& table, const std::string& prefix, const fs::path
       continue;
     }
     RawSetting& setting = settings[key];
-    setting = {{}, fmt::format("{}:{}", path_text(path), name.source().begin.line), path.parent_path()};
+    setting = {{}, fmt::format("{}:{}", path_text(path), name.source().begin.line), path.parent_path(), true};
     if (const auto* list = node.as_array()) {
       std::transform(list->begin(), list->end(), std::back_inserter(setting.values), text_of);
     } else {

@@ -13,7 +13,11 @@ struct RawSetting {
   std::vector<std::string> values;  ///< only a list has more than one
   std::string origin;               ///< for errors: "tomeglot.toml:7", "--mode"
   fs::path folder;                  ///< what a relative path starts from
+  bool is_from_file = false;
 };
+
+/// The origin of a setting that a project has kept from its last run.
+constexpr std::string_view k_remembered = "the project's last run";
 
 /// By dotted key: "stages.draft.temperature".
 using RawSettings = std::map<std::string, RawSetting>;

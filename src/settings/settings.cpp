@@ -79,14 +79,23 @@ std::vector<std::string> all_keys() {
 
 }  // namespace
 
-Settings load_settings(RawSettings flags, const Environment& environment, const fs::path& config) {
+Settings load_settings(RawSettings flags, const Environment& environment, const fs::path& config,
+                       const RawSettings& remembered) {
+  const fs::path file = config.empty() ? "tomeglot.toml" : config;
+  const bool has_file = !config.empty() || fs::exists(file);
   RawSettings raw = std::move(flags);
   raw.merge(read_environment(environment, all_keys()));
-  if (const fs::path file = config.empty() ? "tomeglot.toml" : config; !config.empty() || fs::exists(file)) {
+  for (const auto& [key, setting] : remembered) {
+    if (!has_file || !setting.is_from_file) {
+      raw.emplace(key, setting);
+    }
+  }
+  if (has_file) {
     raw.merge(read_config_file(file));
   }
-  SettingReader reader(std::move(raw));
+  SettingReader reader(raw);
   Settings settings = read_settings(reader, environment);
+  settings.given = std::move(raw);
   reader.reject_unknown_keys();
   return settings;
 }

@@ -30,10 +30,13 @@ struct Settings {
   OutputOptions output;
   Hooks hooks;
   RigSettings rig;
+  RawSettings given;  ///< what all these were read from
 };
 
 /// Flags win over the environment, which wins over the file. With no `config`, that is ./tomeglot.toml, if it exists.
-Settings load_settings(RawSettings flags, const Environment& environment, const fs::path& config);
+/// A `remembered` setting still wins over the file, unless it came from one: then it counts only if there is no file.
+Settings load_settings(RawSettings flags, const Environment& environment, const fs::path& config,
+                       const RawSettings& remembered = {});
 
 /// Throws what `load_settings` would throw for these alone.
 void check_settings(RawSettings raw);

@@ -8,9 +8,16 @@
 #include <memory>
 #include <string_view>
 
+#include "util/error.hpp"
 #include "util/names.hpp"
 
 namespace tomeglot {
+
+/// The disk is full or read-only.
+class CannotWrite : public Error {
+ public:
+  using Error::Error;
+};
 
 /// A connection that keeps its statements prepared, and whose errors name the file and the cause.
 class Database {
@@ -20,10 +27,26 @@ class Database {
   /// With an empty path, it lives in memory.
   explicit Database(const std::filesystem::path& path);
 
+  /// A copy in memory of a file that can be read but not written to, as on a full disk. Reading it needs no other file,
+  /// which SQLite otherwise makes even for that.
+  static std::unique_ptr<Database> copy_of(const std::filesystem::path& path);
+  std::unique_ptr<Database> copy_in_memory() const;
+
   const std::string& name() const { return m_name; }
 
   void run_script(const std::string& sql);
   void roll_back() noexcept;
+
+  /// Moves what it can from the log into the file, without waiting for anyone.
+  void checkpoint() noexcept;
+  bool has_written() const { return m_connection->getTotalChanges() > 0; }
+
+  /// If it is not, nobody else can open it until this connection ends.
+  bool is_open_elsewhere();
+
+  /// From now on every write fails with this message.
+  void refuse_writes(std::string message);
+
   int changes() const { return m_connection->getChanges(); }
   int64_t last_id() const { return m_connection->getLastInsertRowid(); }
 
@@ -85,6 +108,7 @@ class Database {
   [[noreturn]] void fail(const SQLite::Exception& error) const;
 
   std::string m_name;
+  std::string m_refusal;
   std::unique_ptr<SQLite::Database> m_connection;
   std::map<std::string, Row, std::less<>> m_statements;
 };

@@ -51,6 +51,11 @@ FindingsByUnit Store::open_findings(UnitScope scope, std::span<const Segment> re
     raised[{segment.unit, segment.offset}] = segment.findings;
   }
   const FindingsByPart accepted = read_findings(database(), scope, "accepted");
+  for (const auto& [part, findings] : read_findings(database(), scope, "displaced")) {
+    const UnitId unit = part.first;
+    std::ranges::copy_if(findings, std::back_inserter(open[unit]),
+                         [&](const Finding& finding) { return !is_accepted(accepted, unit, finding); });
+  }
   for (auto& [part, findings] : raised) {
     const UnitId unit = part.first;
     const bool has_text = is_translated(database(), unit);

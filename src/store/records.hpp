@@ -92,6 +92,9 @@ using FindingsByUnit = std::map<UnitId, std::vector<Finding>>;
 /// How the finding starts that a unit has if it keeps an earlier translation.
 constexpr std::string_view k_redo_failed = "redoing it failed, so it is as it was: ";
 
+/// How the finding starts that holds an edit whose paragraph is gone.
+constexpr std::string_view k_edit_displaced = "an edited paragraph is no longer in the book: ";
+
 /// Some of the units that are not retired. What is left at 0 excludes none.
 struct UnitScope {
   int chapter = 0;
@@ -144,11 +147,49 @@ struct StoredUnit {
   bool is_edited = false;   ///< that is a person's
 };
 
+/// Why a book's units may differ from the stored ones.
+enum class SourceChange {
+  new_file,
+  new_reader,  ///< it is the same file, which an earlier release read otherwise, so no translation may go
+};
+
 /// How a book differed from the stored units.
 struct UnitSync {
-  size_t added = 0;
+  /// What became of the edited ones among them.
+  struct Edits {
+    size_t restyled = 0;
+    size_t changed = 0;
+    size_t displaced = 0;  ///< their paragraph is gone
+  };
+
+  size_t added = 0;  ///< new, or with other words
   size_t retired = 0;
+  size_t restyled = 0;  ///< with the same words, but other quote marks, dashes or markup
+  Edits edits;
   std::vector<UnitId> ids;  ///< for each of the book's units
+};
+
+/// How much a book has in common with what a project holds.
+struct SourceOverlap {
+  /// Of one side, how much is on the other too.
+  struct Share {
+    size_t paragraphs = 0;
+    size_t paragraphs_missing = 0;
+    size_t bytes = 0;
+    size_t bytes_missing = 0;
+
+    void add(std::string_view text, bool is_shared) {
+      ++paragraphs;
+      bytes += text.size();
+      paragraphs_missing += is_shared ? 0 : 1;
+      bytes_missing += is_shared ? 0 : text.size();
+    }
+    bool is_mostly_missing() const { return 2 * bytes_missing > bytes; }
+  };
+
+  Share translated;
+  Share book;
+  size_t edits_gone = 0;
 };
 
 }  // namespace tomeglot

@@ -26,11 +26,15 @@ std::vector<StoredRevision> read_revisions(Database& database, UnitScope scope, 
 RevisionId Store::insert_revision(const StoredRevision& revision) {
   Database& file = database();
   if (revision.standing != Standing::late) {
-    file.execute("UPDATE revisions SET standing = 'declined' WHERE unit = ? AND standing = 'proposed' AND text = ?",
-                 revision.unit, revision.text);
+    file.execute(
+        "UPDATE revisions SET standing = 'declined' WHERE unit = ? AND standing = 'proposed' AND text = ? "
+        "AND (? OR stage <> 'edit')",
+        revision.unit, revision.text, revision.is_edit());
   }
   if (revision.standing == Standing::taken && file.changes() == 0) {
-    file.execute("UPDATE revisions SET standing = 'declined' WHERE unit = ? AND standing = 'proposed'", revision.unit);
+    file.execute(
+        "UPDATE revisions SET standing = 'declined' WHERE unit = ? AND standing = 'proposed' AND stage <> 'edit'",
+        revision.unit);
   }
   file.execute(
       "INSERT INTO revisions (unit, parent, stage, model, text, reason, standing) "

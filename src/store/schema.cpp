@@ -65,6 +65,7 @@ CREATE TABLE requests (
 
 -- An 'open' row is about the segment at that offset, or about the edit if the unit has one, and is replaced with it.
 -- An 'accepted' row is a person's decision. It stays, and hides each open row of its unit, kind and message.
+-- A 'displaced' row shows an edit whose own paragraph is gone. These are made anew whenever a source is taken in.
 CREATE TABLE findings (
   unit     INTEGER NOT NULL REFERENCES units,
   offset   INTEGER NOT NULL,

@@ -16,15 +16,16 @@ class Store : public StoreFile {
   /// With no path, it lives in memory.
   explicit Store(const std::filesystem::path& path = {});
 
-  /// Units keep their ids, and so their translations, as long as their text is the same. The rest are retired.
-  UnitSync sync_units(const Book& book);
-  /// The ids that `sync_units` would give, and 0 for a unit that it would add.
-  std::vector<UnitId> identify_units(const Book& book) const;
+  /// Makes the stored units those of the book. Translations and edits follow their paragraphs; syncing.cpp says how.
+  UnitSync sync_units(const Book& book, SourceChange change = SourceChange::new_file);
+  SourceOverlap overlap_with(const Book& book) const;
+  /// The ids of the book's units. Nothing unless they are just those that are stored.
+  std::optional<std::vector<UnitId>> identify_units(const Book& book) const;
   std::vector<StoredUnit> units(UnitScope scope = {}) const;
   std::vector<std::string> chapter_titles() const;
 
-  /// Gives it its id and its time. If it is taken, it becomes the current one, and overtakes the open proposals; but if
-  /// it has the text of one of them, it settles just that one.
+  /// Gives it its id and its time. If it is taken, it becomes the current one, and overtakes the models' proposals; but
+  /// if it has the text of a proposal, it settles just that one. A person's proposal waits for a person's decision.
   RevisionId insert_revision(const StoredRevision& revision);
   /// Those of retired units too, with just their stage and text.
   std::map<UnitId, Revision> current_revisions() const;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "glossary/merge.hpp"
+#include "platform/cancellation.hpp"
 #include "store/properties.hpp"
 #include "util/non_copyable.hpp"
 
@@ -22,6 +23,20 @@ class StoreFile : public NonCopyable {
   /// All that `queries` reads is from one moment, even while a run is writing.
   void snapshot(const std::function<void()>& queries);
 
+  /// Returns false, with nothing stored, if the disk is full or read-only. It is for what a reader would like to note.
+  bool try_transaction(const std::function<void()>& changes);
+
+  /// The same for what a reader must see. If the disk does not take it, it goes on with a copy in memory.
+  void transaction_to_read(const std::function<void()>& changes);
+
+  /// Makes the main file whole by itself, as people copy it without its log.
+  void checkpoint();
+  /// For a person's work, of which not even a second's worth may be missing from such a copy.
+  void checkpoint_every_commit();
+
+  /// Adds to the rolling backups, unless the newest is up to date. Returns why it could not, or nothing.
+  std::optional<std::string> back_up();
+
   /// It differs from the last answer if another connection has written since.
   int64_t foreign_writes() const;
 
@@ -35,7 +50,8 @@ class StoreFile : public NonCopyable {
   void remember_glossary(const GlossaryState& state);
 
  protected:
-  /// Creates the file, or brings an older one up to date. One from a newer release is refused.
+  /// Creates the file, or brings an older one up to date. One from a newer release is refused. One that cannot be
+  /// written to can still be read.
   StoreFile(const std::filesystem::path& path, const Schema& schema);
   ~StoreFile();
 
@@ -45,7 +61,9 @@ class StoreFile : public NonCopyable {
   std::vector<GlossaryEntry> parse_entries(std::string_view csv) const;
 
  private:
+  std::filesystem::path m_path;
   std::unique_ptr<Database> m_database;
+  Clock::time_point m_checkpointed;
 };
 
 }  // namespace tomeglot

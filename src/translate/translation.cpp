@@ -4,11 +4,14 @@
 
 #include "editing/checking.hpp"
 #include "glossary/files.hpp"
+#include "pipeline/prompting/prompts.hpp"
 #include "project/output.hpp"
 #include "project/project_glossary.hpp"
+#include "project/remembered_settings.hpp"
 #include "project/series.hpp"
 #include "translate/hooks.hpp"
 #include "translate/naming.hpp"
+#include "translate/new_source.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -38,16 +41,26 @@ void run_stages(Project& project, const Book& book, bool book_has_changed, const
   }
 }
 
+LanguagePair choose_languages(const Order& order, const Source& source, const std::optional<LanguagePair>& stored) {
+  const Language& target = target_language(order.settings);
+  if (stored && stored->target.tag != target.tag) {
+    throw InputError("{}: this project translates into {}. Use another --project for {}", path_text(order.project),
+                     stored->target.name, target.name);
+  }
+  if (order.settings.from) {
+    return {*order.settings.from, target};
+  }
+  return {stored ? stored->source : detect_language(source, target), target};
+}
+
 }  // namespace
 
 Translator::Translator(const Settings& settings, Observer& observer)
-    : m_settings(settings),
-      m_observer(observer),
-      m_target(target_language(settings)),
-      m_prompts(settings.prompts),
-      m_servers(settings, m_observer) {
+    : m_settings(settings), m_observer(observer), m_servers(settings, m_observer) {
+  const Language& target = target_language(settings);
+  const Prompts checked(settings.prompts);
   if (!settings.glossary.empty()) {
-    const GlossaryLanguages tags{settings.from ? settings.from->tag : "", m_target.tag};
+    const GlossaryLanguages tags{settings.from ? settings.from->tag : "", target.tag};
     for (const std::string& remark : read_glossary_file(settings.glossary, tags).left_out) {
       observer.notice(remark);
     }
@@ -80,16 +93,20 @@ Delivery Translator::translate(const Order& order, QueueTicket& ticket) {
 
 Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environment& variables) {
   // Whatever can be refused is refused before the project is made, and before any request.
-  Source source = read_source(order.book, m_settings.encoding);
-  const fs::path folder = order.project.empty() ? default_project(source, m_target) : order.project;
-  const fs::path output = order.output.empty() ? default_output(source, m_target, m_settings.output) : order.output;
+  const Settings& settings = order.settings;
+  const Prompts prompts(settings.prompts);
+  Source source = order.read_book();
+  const fs::path& folder = order.project;
+  const fs::path output = order.output.empty() ? default_output(order.lost_book.empty() ? order.book : order.lost_book,
+                                                                source, target_language(settings), settings.output)
+                                               : order.output;
   check_output(output, source);
   check_chapters(source, m_settings.pipeline.chapters);
   if (!m_settings.log.empty() && (is_same_file(m_settings.log, order.book) || is_same_file(m_settings.log, output))) {
     throw InputError("{}: the log cannot be the book itself. Name another file", path_text(m_settings.log));
   }
   if (!fs::exists(folder)) {
-    choose_languages(source, std::nullopt, folder);
+    choose_languages(order, source, std::nullopt);
   }
 
   ticket.claim(path_text(fs::weakly_canonical(fs::absolute(folder))));  // book.txt and book.epub have one project
@@ -100,19 +117,21 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
   const ProgressFile::ProgressScope progress_scope(m_observer, folder);
   variables.insert({{"TOMEGLOT_PROJECT", path_text(folder)}, {"TOMEGLOT_OUTPUT", path_text(output)}});
   check_output(output, source, project);
-  remember_output_options(project, m_settings.output);
   const auto stored = project.languages();
-  const LanguagePair languages = choose_languages(source, stored, folder);
-  PipelineOptions options = m_settings.pipeline;
+  const LanguagePair languages = choose_languages(order, source, stored);
+  PipelineOptions options = settings.pipeline;
   options.length_ratio = options.length_ratio ? options.length_ratio : languages.usual_length_ratio();
 
   m_observer.notice(fmt::format("{} {}: {} to {}", stored ? "Resuming" : "Translating", path_text(order.book),
                                 languages.source.name, languages.target.name));
-  const UnitSync sync = project.take_in(source, languages, options.length_ratio);
-  if (stored && sync.added + sync.retired > 0) {
-    m_observer.notice(fmt::format("The source has changed: {} new or edited, {} gone. The rest is kept",
-                                  count_of(sync.added, "paragraph"), sync.retired));
+  if (stored) {
+    prepare_for_source(project, source, m_observer);
   }
+  const UnitSync sync = project.take_in(source, languages, options.length_ratio);
+  if (stored) {
+    tell_of_source(sync, m_observer);
+  }
+  remember_settings(project, settings, order.output);
   const fs::path glossary_file = take_in_names(project, m_settings, m_observer);
 
   const auto on_stall = [this, variables](const std::string& server, const std::string& cause) {
@@ -122,34 +141,24 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
   };
   TimelineFile timeline(folder);
   run_stages(project, source.book(), sync.added > 0,
-             {options, languages, m_prompts, m_settings.log, m_observer,
+             {options, languages, prompts, m_settings.log, m_observer,
               [this]() -> Dispatcher& { return m_servers.dispatcher(); }, [&] { return backstory_of(project); },
               RunHooks{path_text(order.book.filename()), &timeline, on_stall, [&] { ticket.let_next_start(); }}});
   const auto run = timeline.is_begun() ? read_run_report(folder) : std::nullopt;
   ticket.wait_for_earlier();
   if (options.mode == Mode::glossary) {
     variables["TOMEGLOT_OUTPUT"] = path_text(glossary_file);
+    project.back_up(m_observer);
     return {glossary_file, current_report(project), true, run};
   }
 
-  for (const std::string& remark : write_book(project, source, output, m_settings.output)) {
+  for (const std::string& remark : write_book(project, source, output, settings.output)) {
     m_observer.notice(remark);
   }
+  project.back_up(m_observer);
   Report report = current_report(project);
   const bool complete = report.is_complete(options.chapters);
   return {output, std::move(report), complete, run};
-}
-
-LanguagePair Translator::choose_languages(const Source& source, const std::optional<LanguagePair>& stored,
-                                          const fs::path& project) const {
-  if (stored && stored->target.tag != m_target.tag) {
-    throw InputError("{}: this project translates into {}. Use another --project for {}", path_text(project),
-                     stored->target.name, m_target.name);
-  }
-  if (m_settings.from) {
-    return {*m_settings.from, m_target};
-  }
-  return {stored ? stored->source : detect_language(source, m_target), m_target};
 }
 
 }  // namespace tomeglot

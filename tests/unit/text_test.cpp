@@ -3,7 +3,6 @@
 
 #include "checks/checks.hpp"
 #include "glossary/glossary.hpp"
-#include "store/matching.hpp"
 #include "text/repetition.hpp"
 #include "util/strings.hpp"
 
@@ -80,12 +79,6 @@ TEST(Checks, GoodTranslationsRaiseNothing) {
       EXPECT_EQ(doubt.kind, FindingKind::unchanged) << translation;
     }
   }
-}
-
-TEST(Matching, ARepeatedLineGoesWithItsNeighbours) {
-  const std::vector<std::string> known{"He asked.", "Yes.", "She asked.", "Yes.", "End."};
-  const std::vector<std::string> fresh{"She asked.", "Yes.", "End.", "New."};
-  EXPECT_EQ(match_texts(known, fresh), (std::vector<std::optional<size_t>>{2, 3, 4, std::nullopt}));
 }
 
 }  // namespace

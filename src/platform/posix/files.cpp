@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 
@@ -35,7 +36,7 @@ void remove_abandoned_temporaries(const fs::path& folder) {
   for (const auto& entry : fs::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
     if (name.starts_with(k_temporary_prefix)) {
-      const auto writer = parse_number<pid_t>(std::string_view(name).substr(k_temporary_prefix.size()));
+      const auto writer = parse_number<pid_t>(split(std::string_view(name).substr(k_temporary_prefix.size()), '-')[0]);
       if (writer && *writer > 0 && ::kill(*writer, 0) != 0 && errno == ESRCH) {
         fs::remove(entry.path(), ignored);
       }
@@ -77,9 +78,10 @@ std::string read_file(const fs::path& path, size_t limit) {
 }
 
 void write_file_atomically(const fs::path& path, std::string_view content) {
+  static std::atomic<uint64_t> writes;  // threads share the process id
   const fs::path folder = folder_of(path);
   remove_abandoned_temporaries(folder);
-  const fs::path temporary = folder / fmt::format("{}{}", k_temporary_prefix, ::getpid());
+  const fs::path temporary = folder / fmt::format("{}{}-{}", k_temporary_prefix, ::getpid(), ++writes);
   const Descriptor file(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
   if (!file.is_open() || !write_all(file, content) || ::fsync(file.number()) != 0 ||
       ::rename(temporary.c_str(), path.c_str()) != 0) {

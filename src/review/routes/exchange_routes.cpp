@@ -16,7 +16,7 @@ WebReply export_for_editor(const Call& call) {
   Project project = call.book().open();
   const ScratchFolder scratch;
   const fs::path file = scratch.file("book" + format);
-  export_project(project, {file, k_word_purposes.parse(layout)});
+  export_project(project, *call.book().source(project), {file, k_word_purposes.parse(layout)});
   return {read_file(file, SIZE_MAX), "application/octet-stream"};
 }
 

@@ -1,5 +1,4 @@
 #include "dispatch/run_report.hpp"
-#include "project/output.hpp"
 #include "project/report.hpp"
 #include "review/book_options.hpp"
 #include "review/routes/routes.hpp"
@@ -7,12 +6,6 @@
 
 namespace tomeglot {
 namespace {
-
-/// Where the user keeps it, so that the translation goes beside it as it does from the command line.
-fs::path book_of(Project& project) {
-  const fs::path original = to_path(project.store().property(Property::source_path));
-  return fs::exists(original) ? original : project.folder() / to_path(project.store().property(Property::source_copy));
-}
 
 std::optional<Mode> mode_asked_in(const Json& body) {
   if (member(body, "names_only") == true) {
@@ -44,14 +37,7 @@ WebReply start_run(const Call& call) {
   const LanguagePair languages = project.require_languages();
   given.flags["from"] = {{languages.source.tag}, "--from"};
   given.flags["to"] = {{languages.target.tag}, "--to"};
-  if (const std::string encoding = project.store().property(Property::source_encoding); !encoding.empty()) {
-    given.flags["encoding"] = {{encoding}, "--encoding"};
-  }
-  // A run from the page keeps the punctuation that the last one from the command line chose.
-  for (const auto& [key, value] : remembered_output_options(project).typography) {
-    given.flags.try_emplace(key, RawSetting{{value}, "--set"});
-  }
-  const RunRequest request{.book = book_of(project),
+  const RunRequest request{.book = project.book_file(),
                            .project = project.folder(),
                            .settings = given,
                            .mode = mode_asked_in(body),
