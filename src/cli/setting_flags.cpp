@@ -44,7 +44,7 @@ void SettingFlags::add_config(fs::path& file, const std::string& example) {
 }
 
 void add_yes(CliCommand& command, bool& yes) {
-  command.flag("-y,--yes", yes, "Never ask before doing something, such as a download");
+  command.flag("-y,--yes", yes, "Agree to every question, such as one about a download");
 }
 
 }  // namespace tomeglot
