@@ -10,6 +10,7 @@
 namespace tomeglot {
 
 /// What a numbered tag in a unit's text stands for. Tag N is `codes[N - 1]`.
+/// After those come the printed page numbers within the unit, as objects that have a text and no tag.
 struct Code {
   enum class Meaning {
     // Pairs.
@@ -25,7 +26,7 @@ struct Code {
   };
 
   Meaning meaning;
-  std::string text;  ///< of a literal, and of a line end in preformatted text
+  std::string text;  ///< of a literal, a note mark, a page number, or a line end in preformatted text
 };
 
 enum class UnitRole { paragraph, heading, label };

@@ -4,6 +4,7 @@
 
 #include "book/reserved.hpp"
 #include "text/alphabet.hpp"
+#include "text/plain_letters.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -138,7 +139,7 @@ Tag UnitBuilder::add_code(Code code) {
 }
 
 void UnitBuilder::flush(bool before_tag) {
-  const std::string line = compose_accents(collapse_spaces(m_pending));
+  const std::string line = compose_accents(collapse_spaces(plain_letters(m_pending)));
   m_pending.clear();
   std::string_view rest = line;
   while (const auto reserved = find_reserved(rest)) {

@@ -66,9 +66,7 @@ class Mender {
     XmlNode root = std::move(*found);
     nodes.erase(found);
     const auto body = std::ranges::find(root.children, "body", &XmlNode::name);
-    if (m_soup == Soup::html) {
-      std::ranges::move(nodes, std::back_inserter((body == root.children.end() ? root : *body).children));
-    }
+    std::ranges::move(nodes, std::back_inserter((body == root.children.end() ? root : *body).children));
     return root;
   }
 

@@ -20,8 +20,9 @@ void skip_any_of(std::string_view& rest, std::string_view characters) {
 std::string_view take_value(std::string_view& rest) {
   // A quote that is not closed before the next tag was a slip, and must not swallow the text.
   const size_t end = rest.starts_with('"') || rest.starts_with('\'') ? rest.find(rest[0], 1) : std::string_view::npos;
-  const bool is_sound = end != std::string_view::npos && (rest.substr(0, end).find('<') == std::string_view::npos ||
-                                                          rest.substr(end + 1, 1).find_first_of(" \t\r\n/>") == 0);
+  const bool is_sound =
+      end != std::string_view::npos && (rest.substr(0, end).find_first_of("<>") == std::string_view::npos ||
+                                        rest.substr(end + 1, 1).find_first_of(" \t\r\n/>") == 0);
   if (!is_sound) {
     return take(rest, rest.find_first_of(" \t\r\n>"));
   }

@@ -38,8 +38,9 @@ constexpr std::array<ImpliedEnd, 9> k_implied_ends{{
 
 class SoupParser {
  public:
-  SoupParser(TreeBuilder& tree, std::string_view bytes, ByteRange stretch, Soup soup)
+  SoupParser(TreeBuilder& tree, std::string_view bytes, ByteRange stretch, Soup soup, TagJudge& judge)
       : m_tree(tree),
+        m_judge(judge),
         m_bytes(bytes.substr(0, stretch.end)),
         m_at(stretch.begin),
         m_soup(soup),
@@ -101,7 +102,7 @@ class SoupParser {
       return true;
     }
     auto size = rest().starts_with("<!--") ? size_through("-->", m_lacks_comment_end) : std::nullopt;
-    if (!size && (rest().starts_with("<!") || rest().starts_with("<?"))) {
+    if (!size && starts_with_declaration(rest())) {
       size = size_through(">", m_lacks_tag_end);
     }
     if (size) {
@@ -112,7 +113,7 @@ class SoupParser {
 
   bool read_end_tag() {
     const StartTag tag = rest().starts_with("</") ? scan_start_tag(rest().substr(1)) : StartTag{};
-    if (tag.size == 0) {
+    if (!m_judge.is_end_tag(tag)) {
       return false;
     }
     if (const auto depth = depth_of(local_name(tag.name))) {
@@ -126,7 +127,7 @@ class SoupParser {
 
   bool read_start_tag() {
     const StartTag tag = scan_start_tag(rest());
-    if (tag.size == 0 || !is_xml_name(tag.name)) {
+    if (!m_judge.is_start_tag(tag)) {
       return false;
     }
     const std::string name = local_name(tag.name);
@@ -159,6 +160,7 @@ class SoupParser {
   }
 
   TreeBuilder& m_tree;
+  TagJudge& m_judge;
   std::string_view m_bytes;
   size_t m_at;
   Soup m_soup;
@@ -173,12 +175,13 @@ class SoupParser {
 
 XmlNode parse_soup(std::string_view bytes, std::string_view name, Soup soup) {
   TreeBuilder tree(bytes, name);
-  SoupParser(tree, bytes, range_of(without_bom(bytes), bytes), soup).parse();
+  TagJudge judge(bytes, soup);
+  SoupParser(tree, bytes, range_of(without_bom(bytes), bytes), soup, judge).parse();
   return tree.finish();
 }
 
-void add_html(TreeBuilder& tree, std::string_view bytes, ByteRange stretch) {
-  SoupParser(tree, bytes, stretch, Soup::html).parse();
+void add_html(TreeBuilder& tree, std::string_view bytes, ByteRange stretch, TagJudge& judge) {
+  SoupParser(tree, bytes, stretch, Soup::html, judge).parse();
 }
 
 }  // namespace tomeglot

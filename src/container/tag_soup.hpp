@@ -1,5 +1,6 @@
 #pragma once
 
+#include "container/tag_or_words.hpp"
 #include "container/tree_builder.hpp"
 
 // HTML, and XML that is not well-formed. Unlike a browser, this parser never moves or repeats an element, so the
@@ -7,13 +8,11 @@
 // nesting, over which its time grows with the square.
 namespace tomeglot {
 
-enum class Soup { html, xml };
-
 /// Takes anything. The root is an element with no tags around all of it.
 XmlNode parse_soup(std::string_view bytes, std::string_view name, Soup soup);
 
-/// Adds a stretch of HTML to a tree. What it opens, it closes.
-void add_html(TreeBuilder& tree, std::string_view bytes, ByteRange stretch);
+/// Adds a stretch of HTML to a tree. What it opens, it closes. One `judge` serves all the stretches of a file.
+void add_html(TreeBuilder& tree, std::string_view bytes, ByteRange stretch, TagJudge& judge);
 
 /// A well-formed document with the same text, and with the elements that its author most likely meant.
 std::string mend_xml(std::string_view bytes, std::string_view name);

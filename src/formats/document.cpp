@@ -6,18 +6,27 @@
 #include "container/limits.hpp"
 #include "container/tag_soup.hpp"
 #include "container/xml_entry.hpp"
+#include "formats/units/broken_lines.hpp"
+#include "formats/units/letter_pictures.hpp"
 #include "text/unicode.hpp"
 
 namespace tomeglot {
+
+XmlNode Document::tree_of(const Page& page, std::string_view place) {
+  XmlNode root = page.syntax->parse(page.bytes, place);
+  spell_letter_pictures(root);
+  join_broken_lines(root, page.bytes);
+  return root;
+}
 
 XmlNode Document::add_page(Page page) {
   const std::string place = page.path.empty() ? m_name : fmt::format("{}: {}", m_name, page.path);
   XmlNode root;
   try {
-    root = page.syntax->parse(page.bytes, place);
+    root = tree_of(page, place);
   } catch (const NotWellFormed&) {
     page.ill_formed = std::exchange(page.bytes, mend_xml(page.bytes, place));
-    root = page.syntax->parse(page.bytes, place);
+    root = tree_of(page, place);
   }
   std::vector<Passage> passages = find_passages(root, page.path);
   for (Passage& passage : page.role == PageRole::navigation ? std::span(passages) : std::span<Passage>()) {
@@ -64,7 +73,7 @@ std::vector<Change> Document::changes_of(const Page& page, const std::vector<Pas
 }
 
 std::optional<std::string> Document::translate(const Page& page, const Edition& edition) const {
-  const XmlNode root = page.syntax->parse(page.bytes, m_name);
+  const XmlNode root = tree_of(page, m_name);
   const std::vector<Passage> passages = find_passages(root, page.path);
   const std::vector<Change> changes = changes_of(page, passages, edition);
   if (changes.empty()) {
@@ -89,7 +98,7 @@ Manuscript Document::manuscript(const Edition& edition) const {
     if (page.role != PageRole::text) {
       continue;
     }
-    const XmlNode source = page.syntax->parse(page.bytes, m_name);
+    const XmlNode source = tree_of(page, m_name);
     const std::vector<Passage> passages = find_passages(source, page.path);
     const std::vector<Change> changes = changes_of(page, passages, edition);
     const XmlNode translation = ChangeSet(changes).applied_to(source);

@@ -63,6 +63,9 @@ class Document : public NonCopyable {
   virtual std::optional<std::string> read_picture(const std::string& path, const Edition& edition) const;
 
  private:
+  /// With whole words and paragraphs. Errors call the page `place`.
+  static XmlNode tree_of(const Page& page, std::string_view place);
+
   std::vector<Change> changes_of(const Page& page, const std::vector<Passage>& passages, const Edition& edition) const;
 
   Format m_format;

@@ -11,11 +11,6 @@
 namespace tomeglot {
 namespace {
 
-bool is_verse(const XmlNode& element) {
-  const std::string labels = fmt::format("{} {}", element.attribute("class"), element.attribute("epub:type"));
-  return contains_any(labels, {"poem", "poetry", "song", "stanza", "verse"});
-}
-
 /// White space in `pre` is layout, and elsewhere runs of it are one space.
 std::string keeping_indents(std::string_view line) {
   return collapse_spaces(replace_all(replace_all(line, "\t", "    "), "  ", "\u00A0\u00A0"));
@@ -58,8 +53,7 @@ class PageFlattener {
       add_text(node.text, outer);
       return;
     }
-    if (is_invisible(node) || is_one_of(node.name, "head annotation rp rt") || node.has_attribute("hidden") ||
-        is_one_of("pagebreak", node.attribute("epub:type"))) {
+    if (is_invisible(node) || is_one_of(node.name, "head annotation rp rt") || node.has_attribute("hidden")) {
       return;
     }
     const std::string_view id = node.has_attribute("id") ? node.attribute("id") : node.attribute("name");
@@ -72,7 +66,9 @@ class PageFlattener {
       m_passed.push_back(m_places.back());
     }
     const Context context = is_block ? enter_block(node, outer) : outer;
-    read_content(node, with_look_of(node, context));
+    if (!is_page_number(node)) {
+      read_content(node, with_look_of(node, context));
+    }
     if (is_block) {
       leave_block(node, outer);
     }
@@ -109,10 +105,8 @@ class PageFlattener {
     const std::string_view url =
         element.name == "svg" ? element.find("image").attribute("*:href") : element.attribute("src");
     if (!url.empty()) {
-      const XmlNode& described = element.has_attribute("alt") ? element : element.find("docPr");
       add({.kind = Inline::Kind::picture,
-           .text = tidy_line(fmt::format("{}{}{}", described.attribute("alt"), described.attribute("descr"),
-                                         element.child("desc").inner_text())),
+           .text = description_of(element),
            .link = is_external(url) ? std::string(url) : resolve_url(m_path, url)},
           context);
     }

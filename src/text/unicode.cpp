@@ -16,16 +16,17 @@ namespace {
 constexpr char32_t k_replacement = U'\uFFFD';
 constexpr size_t k_longest_word_bytes = 40;
 
-bool is_word_part(char32_t character) {
-  return is_letter(character) || (U_GET_GC_MASK(static_cast<UChar32>(character)) & U_GC_M_MASK) != 0;
-}
-
 size_t offset_of_character(std::string_view text, size_t index) {
   size_t at = 0;
   for (; index > 0 && at < text.size(); --index) {
     next_character(text, at);
   }
   return at;
+}
+
+size_t columns_of(char32_t character) {
+  const int width = u_getIntPropertyValue(static_cast<UChar32>(character), UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
 }
 
 template <typename Predicate>
@@ -116,6 +117,10 @@ bool is_letter(char32_t character) {
   return u_isalpha(static_cast<UChar32>(character)) != 0 && !is_modifier;
 }
 
+bool is_word_part(char32_t character) {
+  return is_letter(character) || (U_GET_GC_MASK(static_cast<UChar32>(character)) & U_GC_M_MASK) != 0;
+}
+
 bool is_space(char32_t character) {
   return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0;
 }
@@ -129,7 +134,15 @@ bool is_blank(std::string_view text) {
 }
 
 bool starts_with_capital(std::string_view text) {
-  return u_isupper(static_cast<UChar32>(character_at(text, 0))) != 0;
+  return is_capital(character_at(text, 0));
+}
+
+bool is_capital(char32_t character) {
+  return u_isupper(static_cast<UChar32>(character)) != 0;
+}
+
+bool is_small_letter(char32_t character) {
+  return u_islower(static_cast<UChar32>(character)) != 0;
 }
 
 bool is_unspaced(char32_t character) {
@@ -216,12 +229,19 @@ std::string keep_end(std::string_view text, size_t limit) {
   return "…" + std::string(space < k_longest_word_bytes ? text.substr(space + 1) : text);
 }
 
+size_t count_columns(std::string_view text) {
+  size_t columns = 0;
+  for (size_t at = 0; at < text.size();) {
+    columns += columns_of(next_character(text, at));
+  }
+  return columns;
+}
+
 std::string_view fit_columns(std::string_view line, size_t columns) {
   size_t used = 0;
   for (size_t at = 0; at < line.size();) {
     const size_t start = at;
-    const int width = u_getIntPropertyValue(static_cast<UChar32>(next_character(line, at)), UCHAR_EAST_ASIAN_WIDTH);
-    used += width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+    used += columns_of(next_character(line, at));
     if (used > columns) {
       return line.substr(0, start);
     }

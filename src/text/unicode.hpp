@@ -32,6 +32,9 @@ std::vector<size_t> character_starts(std::string_view text);
 std::optional<size_t> find_invalid_utf8(std::string_view text);
 
 bool is_letter(char32_t character);
+bool is_word_part(char32_t character);  ///< a letter or an accent
+bool is_capital(char32_t character);
+bool is_small_letter(char32_t character);
 bool is_space(char32_t character);
 bool has_letters(std::string_view text);
 bool is_blank(std::string_view text);
@@ -67,6 +70,9 @@ std::string tidy_line(std::string_view text);
 /// At most `limit` characters from one end, cut between words where there are any, with "…" at the cut.
 std::string keep_start(std::string_view text, size_t limit);
 std::string keep_end(std::string_view text, size_t limit);
+
+/// A wide character, such as a Chinese one, takes two.
+size_t count_columns(std::string_view text);
 
 /// Cuts a line to fit so many terminal columns.
 std::string_view fit_columns(std::string_view line, size_t columns);

@@ -153,6 +153,78 @@ TEST(Soup, AnyPageIsMendedWithAllItsText) {
   }));
 }
 
+TEST(Soup, MendingLosesNoWord) {
+  // Each "word" is text to a reader, whatever stands around it.
+  const std::vector<std::string> pieces{"word ",
+                                        "<word>",
+                                        "<Word>",
+                                        "<Word word>",
+                                        "<I said word>",
+                                        "<a word in a word>",
+                                        "<Word, word.>",
+                                        "</Word word>",
+                                        "<WORD 2>",
+                                        "<Word: word>",
+                                        "<!Word>",
+                                        "<?Word?>",
+                                        "<Title word>",
+                                        "<Word=3>",
+                                        "<Word word/>",
+                                        "<word 'word'>",
+                                        "<",
+                                        " > ",
+                                        "& ",
+                                        "<p>",
+                                        "</p>",
+                                        "<i>",
+                                        "</b>",
+                                        "<br>",
+                                        "<p class='a>",
+                                        "<style>",
+                                        "</body>",
+                                        "</html>",
+                                        "</FictionBook>"};
+  for (const std::string start : {"<html><body>", "<FictionBook xmlns='a'><body>"}) {
+    EXPECT_TRUE(rc::check(start, [&] {
+      const std::string page = start + made_of(pieces);
+      const auto words = [](std::string_view text) {
+        return split(replace_all(ascii_lower(text), "word", "\n"), '\n').size();
+      };
+      const std::string mended = mend_xml(page, "test");
+      RC_LOG() << page << " is mended as " << mended;
+      RC_ASSERT(words(parse_xml(mended, "test").inner_text()) == words(page));
+    }));
+  }
+}
+
+TEST(Formats, UnseenMarkupKeepsEveryWordAndTargetWhateverTheReply) {
+  EXPECT_TRUE(rc::check([] {
+    std::string page = "<p>So ";
+    size_t targets = 0;
+    for (const std::string& piece : *rc::gen::container<std::vector<std::string>>(rc::gen::element<std::string>(
+             "word", "Word", " ", ". ", "<i>wo</i>", "<b>a <span id=@>b</span></b>", "<span id=@>One. Two </span>",
+             "<a id=@></a>", "<a href=#a>link</a>", "<font color=red id=@>red</font>", "<br>",
+             "<span id=@>a <i>b. C</i></span>", "<span class=pagenum id=@>7</span>", "<small>x</small>"))) {
+      page += contains(piece, "@") ? replace_all(piece, "@", fmt::format("'t{}'", targets++)) : piece;
+    }
+    const auto document = open_document(page + " end</p>", "a.html", "");
+    const Translations replies = transformed(document->book().units, [](const Unit& unit) {
+      return unit.skipped.empty() ? std::optional(repair_tags(unit.text, damaged_reply()).text) : std::nullopt;
+    });
+    const std::string written = document->write(edition_with(replies));
+    RC_LOG() << page << " is written as " << written;
+    for (size_t target = 0; target < targets; ++target) {
+      const std::string id = fmt::format("'t{}'", target);
+      RC_ASSERT(contains(written, id) && written.find(id) == written.rfind(id));
+    }
+    const auto letters = [](std::string_view text) { return std::ranges::count(to_utf32(text), U'а'); };
+    RC_ASSERT(letters(written) == sum_of(replies, [&](const auto& reply) { return letters(reply.value_or("")); }));
+    const std::string as_xml = replace_all(replace_all(written, "<br>", "<br/>"), "href=#a", "");
+    RC_ASSERT(parse_xml("<r>" + replace_all(replace_all(as_xml, "color=red", ""), "class=pagenum", "") + "</r>", "test")
+                  .exists());
+  }));
+}
+
 TEST(Codecs, Base64ComesBackAsItWas) {
   EXPECT_EQ(to_base64("Tome"), "VG9tZQ==");
   EXPECT_TRUE(rc::check([](const std::string& bytes) { RC_ASSERT(from_base64(to_base64(bytes)) == bytes); }));

@@ -3,6 +3,7 @@
 
 #include "checks/checks.hpp"
 #include "glossary/glossary.hpp"
+#include "text/plain_letters.hpp"
 #include "text/repetition.hpp"
 #include "util/strings.hpp"
 
@@ -78,6 +79,13 @@ TEST(Checks, GoodTranslationsRaiseNothing) {
     for (const Finding& doubt : find_doubts(sample)) {
       EXPECT_EQ(doubt.kind, FindingKind::unchanged) << translation;
     }
+  }
+}
+
+TEST(PlainLetters, DropTypesettingAndKeepSpelling) {
+  EXPECT_EQ(plain_letters("ﬂo\u00AD\n  wer\u200E ſong ⼭ 葛\U000E0100 ﻻ كتـاب"), "flower song 山 葛 لا كتاب");
+  for (const char* spelled : {"می\u200Cخواهم", "क्\u200Dष", "👩\u200D🚀", "❤\uFE0F", "x² … ！ ½\u00A0هـ"}) {
+    EXPECT_EQ(plain_letters(spelled), spelled);
   }
 }
 

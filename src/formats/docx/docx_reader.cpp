@@ -4,6 +4,7 @@
 #include "formats/docx/docx_syntax.hpp"
 #include "formats/docx/runs.hpp"
 #include "formats/units/headings.hpp"
+#include "text/unicode.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -67,10 +68,17 @@ class PartReader {
         block.attributes.emplace_back(k_runs_on, "");
       }
     }
+    if (properties.child("sectPr").exists() || properties.child("framePr").exists()) {
+      block.attributes.emplace_back(k_stands_alone, "");
+    }
+    const std::string_view outer_style =
+        std::exchange(m_paragraph_style, properties.child("pStyle").attribute("*:val"));
     add_inlines(original, block);
+    m_paragraph_style = outer_style;
     if (initial) {
       initial->name = "span";
-      initial->attributes.insert(initial->attributes.end(), {{k_is_framed, ""}, {"class", "dropcap"}});
+      initial->attributes.insert(initial->attributes.end(),
+                                 {{k_is_framed, ""}, {k_is_control, ""}, {"class", "dropcap"}});
       block.children.insert(block.children.begin(), std::move(*initial));
     }
     return block;
@@ -103,6 +111,9 @@ class PartReader {
     element.attributes = {
         {k_markup_before, bytes_of({original.range.begin, std::max(holder.content.begin, properties.range.end)})},
         {k_markup_after, bytes_of({holder.content.end, original.range.end})}};
+    if (!is_one_of(original.name, "hyperlink smartTag")) {
+      element.attributes.emplace_back(k_is_control, "");
+    }
     if (original.name == "hyperlink") {
       const std::string_view anchor = original.attribute("*:anchor");
       element.name = "a";
@@ -174,9 +185,10 @@ class PartReader {
                                       ? position.substr(0, 3)
                                       : (is_switched_on(properties.child("strike")) ? "s" : "span");
     XmlNode& words = container.children.emplace_back(new_node(name, original));
-    words.attributes = {{k_run_format, format_of(properties)},
-                        {"style", fmt::format("{}{}", styles.has(properties, "i") ? "italic" : "",
-                                              styles.has(properties, "b") ? "bold" : "")}};
+    const std::string stress =
+        fmt::format("{}{}", styles.has(properties, "i") ? "italic" : "", styles.has(properties, "b") ? "bold" : "");
+    const std::string look = styles.own_look(properties, m_paragraph_style, is_unspaced(character_at(text, 0)));
+    words.attributes = {{k_run_format, format_of(properties)}, {"style", stress}, {k_own_look, stress + look}};
     words.children.push_back(text_node(std::move(text), original.range, m_paragraphs));
   }
 
@@ -184,6 +196,9 @@ class PartReader {
     XmlNode node = new_node("span", original);
     node.attributes = {{k_is_object, ""}, {k_markup_before, std::move(before)}, {k_markup_after, std::move(after)}};
     const std::string& kind = original.name;
+    if (!is_one_of(kind, "bookmarkEnd bookmarkStart permEnd permStart")) {
+      node.attributes.emplace_back(k_is_control, "");
+    }
     if (is_one_of(kind, "br cr") && !is_one_of(original.attribute("*:type"), "column page")) {
       node.name = "br";
     } else if (is_one_of(kind, "br ptab tab")) {
@@ -235,6 +250,7 @@ class PartReader {
   std::string_view m_bytes;
   bool m_shows_changes;
   size_t m_paragraphs = 0;
+  std::string_view m_paragraph_style;
   bool m_is_in_note = false;
 };
 

@@ -171,7 +171,9 @@ class ParagraphWriter {
 }  // namespace
 
 void DocxSyntax::write(const Change& change, const Writing& writing) const {
-  ParagraphWriter(*change.passage.block, writing).write(writing.shows_source_of(change.passage));
+  if (writing.change_set.is_first_of_its_block(change)) {
+    ParagraphWriter(*change.passage.block, writing).write(writing.shows_source_of(change.passage));
+  }
 }
 
 }  // namespace tomeglot

@@ -31,7 +31,8 @@ XmlNode as_field(NodeList parts, size_t shown, std::string_view bytes) {
                 [&](const XmlNode& node) { instruction += node.attribute(k_field_instruction); });
   XmlNode field{.name = "data",
                 .attributes = {{k_markup_before, markup_of(parts.begin(), result, bytes)},
-                               {k_markup_after, markup_of(parts.end() - 1, parts.end(), bytes)}},
+                               {k_markup_after, markup_of(parts.end() - 1, parts.end(), bytes)},
+                               {k_is_control, ""}},
                 .range = {parts.front().range.begin, parts.back().range.end},
                 .line = parts.front().line,
                 .children = {std::move_iterator(result), std::move_iterator(parts.end() - 1)}};
@@ -69,24 +70,37 @@ NodeList with_fields(NodeList nodes, std::string_view bytes) {
 }
 
 /// Italics are never the paragraph's own look, so that they are seen as what they are.
-std::string commonest_format(const NodeList& nodes) {
-  std::map<std::string_view, size_t> lengths;
+XmlNode commonest_run(const NodeList& nodes) {
+  std::map<std::string_view, size_t> looks;
+  std::map<std::string_view, size_t> formats;
+  const auto is_plain = [](const XmlNode& node) {
+    return is_words(node) && node.name == "span" && node.attribute("style").empty();
+  };
   for (const XmlNode& node : nodes) {
-    if (is_words(node) && node.name == "span" && node.attribute("style").empty()) {
-      lengths[node.attribute(k_run_format)] += node.children[0].text.size();
+    if (is_plain(node)) {
+      looks[node.attribute(k_own_look)] += node.children[0].text.size();
+      formats[node.attribute(k_run_format)] += node.children[0].text.size();
     }
   }
-  const auto longest = std::ranges::max_element(lengths, {}, [](const auto& entry) { return entry.second; });
-  return std::string(longest == lengths.end() ? "" : longest->first);
+  const auto commonest = std::ranges::max_element(nodes, {}, [&](const XmlNode& node) {
+    return is_plain(node) ? std::pair(looks[node.attribute(k_own_look)], formats[node.attribute(k_run_format)])
+                          : std::pair<size_t, size_t>();
+  });
+  return commonest != nodes.end() && is_plain(*commonest) ? commonest->shell("span") : XmlNode{.name = "span"};
+}
+
+bool look_alike(const XmlNode& first, const XmlNode& second) {
+  return first.attribute(k_run_format) == second.attribute(k_run_format) ||
+         (first.name == second.name && first.attribute(k_own_look) == second.attribute(k_own_look));
 }
 
 NodeList with_like_runs_joined(NodeList nodes) {
   NodeList joined;
   for (XmlNode& node : nodes) {
     // No one sees what a space looks like.
-    const bool continues = !joined.empty() && is_words(joined.back()) && is_words(node) &&
-                           (joined.back().attribute(k_run_format) == node.attribute(k_run_format) ||
-                            (node.children[0].text == " " && joined.back().name == "span"));
+    const bool continues =
+        !joined.empty() && is_words(joined.back()) && is_words(node) &&
+        (look_alike(joined.back(), node) || (node.children[0].text == " " && joined.back().name == "span"));
     if (continues) {
       joined.back().children[0].text += node.children[0].text;
       joined.back().range.end = node.range.end;
@@ -101,10 +115,14 @@ NodeList with_like_runs_joined(NodeList nodes) {
 
 void join_runs(XmlNode& container, std::string_view bytes) {
   NodeList nodes = with_fields(std::exchange(container.children, {}), bytes);
-  const std::string own_format = commonest_format(nodes);
-  container.attributes.emplace_back(k_run_format, own_format);
+  const XmlNode usual = commonest_run(nodes);
+  container.attributes.emplace_back(k_run_format, usual.attribute(k_run_format));
   for (XmlNode& node : with_like_runs_joined(std::move(nodes))) {
-    const bool is_plain = is_words(node) && node.attribute(k_run_format) == own_format;
+    const bool is_plain = is_words(node) && look_alike(node, usual);
+    if (is_words(node) && node.attribute(k_own_look).empty()) {
+      std::erase(node.attributes, std::pair<std::string, std::string>(k_own_look, ""));
+      node.attributes.emplace_back(k_own_look, "plain");  // which is a look where the rest is not
+    }
     container.children.push_back(is_plain ? std::move(node.children[0]) : std::move(node));
   }
 }

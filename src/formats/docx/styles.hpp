@@ -17,11 +17,18 @@ class DocxStyles {
   /// Whether a run with these properties has `i` or `b`, by itself or by its style.
   bool has(const XmlNode& run_properties, std::string_view property) const;
 
+  /// How a run with these properties differs to the eye from the paragraph's plain text. Empty if it does not.
+  /// Word keeps a font of its own for East Asian text.
+  std::string own_look(const XmlNode& run_properties, std::string_view paragraph_style, bool is_east_asian) const;
+
  private:
   /// The style, and those that it is based on.
-  std::vector<const XmlNode*> lineage(const XmlNode& reference) const;
+  std::vector<const XmlNode*> lineage(const XmlNode& reference) const { return lineage(reference.attribute("*:val")); }
+  std::vector<const XmlNode*> lineage(std::string_view id) const;
 
   std::map<std::string, XmlNode, std::less<>> m_styles;
+  XmlNode m_defaults;  ///< of runs
+  std::string m_default_paragraph_style;
 };
 
 /// A switch such as `<w:i/>` is on unless its value says otherwise.

@@ -58,15 +58,21 @@ class Epub : public Document {
  public:
   Epub(std::string_view bytes, const std::string& name)
       : Document(Format::epub, name), m_archive(bytes, name), m_package(read_epub_package(m_archive)) {
+    m_archive.require_room_for(m_package.style_sheets);
+    const auto sheets = std::make_shared<StyleSheets>();
+    for (const std::string& path : m_package.style_sheets) {
+      sheets->emplace(path, read_entry(m_archive, path));
+    }
     std::vector<Page> found;
-    const auto list = [&](std::span<const std::string> paths, const std::shared_ptr<const Syntax>& syntax,
-                          PageRole role) {
-      std::ranges::for_each(paths, [&](const std::string& path) { found.push_back({path, "", syntax, role}); });
-    };
-    const auto xhtml = std::make_shared<XmlSyntax>();
-    list(m_package.contents, xhtml, PageRole::text);
-    list(m_package.navigation, xhtml, PageRole::navigation);
-    list(m_package.ncx, std::make_shared<HeadSyntax>(head_of_ncx), PageRole::navigation);
+    for (const std::string& path : m_package.contents) {
+      found.push_back({path, "", std::make_shared<XhtmlSyntax>(sheets, path)});
+    }
+    for (const std::string& path : m_package.navigation) {
+      found.push_back({path, "", std::make_shared<XhtmlSyntax>(sheets, path), PageRole::navigation});
+    }
+    for (const std::string& path : m_package.ncx) {
+      found.push_back({path, "", std::make_shared<HeadSyntax>(head_of_ncx), PageRole::navigation});
+    }
 
     add_page({m_package.file.path, m_package.file.bytes, std::make_shared<HeadSyntax>(head_of_package)});
     add_entries(m_archive, std::move(found));

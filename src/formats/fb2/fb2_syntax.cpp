@@ -24,7 +24,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> k_fb2_nam
 constexpr int k_minor_heading = 4;
 
 /// `level` is that of a title here.
-void rename_fb2(XmlNode& node, int level) {
+void rename_fb2(XmlNode& node, int level, std::string_view style_sheet) {
   const std::string original = node.name;
   const std::string url(node.attribute("*:href"));
   for (const auto& [names, name] : k_fb2_names) {
@@ -41,9 +41,16 @@ void rename_fb2(XmlNode& node, int level) {
     node.attributes.emplace_back("href", url);
     node.attributes.emplace_back("role", node.attribute("type") == "note" ? "doc-noteref" : "");
   }
+  if (original == "style") {
+    const std::string name(node.attribute("name"));
+    const bool is_seen = contains(style_sheet, name) || contains_any(name, {"bold", "italic"});
+    node.attributes.emplace_back(k_own_look, is_seen ? name : "");
+  } else if (node.name == "p" && (original != "p" || node.has_attribute("id"))) {
+    node.attributes.emplace_back(k_stands_alone, "");  // nothing within a paragraph can take an id
+  }
   const bool holds_notes = original == "body" && node.has_attribute("name");
   for (XmlNode& child : node.children) {
-    rename_fb2(child, child.name != "section" ? level : level + (holds_notes ? k_minor_heading : 1));
+    rename_fb2(child, child.name != "section" ? level : level + (holds_notes ? k_minor_heading : 1), style_sheet);
   }
 }
 
@@ -53,7 +60,7 @@ XmlNode head_of_fb2(const XmlNode& about) {
     if (node.name == "book-title") {
       head.children.push_back(renamed(node, "title"));
     } else if (node.name == "annotation") {
-      rename_fb2(head.children.emplace_back(renamed(node, "desc")), k_minor_heading);
+      rename_fb2(head.children.emplace_back(renamed(node, "desc")), k_minor_heading, "");
     } else if (node.name == "author") {
       const std::string name =
           fmt::format("{} {} {}", node.child("first-name").inner_text(), node.child("middle-name").inner_text(),
@@ -79,9 +86,10 @@ XmlNode Fb2Syntax::parse(std::string_view bytes, std::string_view name) const {
   const XmlNode& about = book.child("description").child("title-info");
   XmlNode root{
       .name = "html", .attributes = {{"lang", about.child("lang").inner_text()}}, .children = {head_of_fb2(about)}};
+  const std::string style_sheet = book.child("stylesheet").inner_text();
   for (XmlNode& node : book.children) {
     if (node.name == "body") {
-      rename_fb2(node, 1);
+      rename_fb2(node, 1, style_sheet);
     }
     // A picture keeps its place, but its text is not for a translator.
     if (is_one_of(node.name, "binary body")) {

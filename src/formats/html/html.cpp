@@ -13,17 +13,20 @@
 namespace tomeglot {
 namespace {
 
-/// What `<meta charset="…">` or its older form says.
-std::string declared_charset(std::string_view bytes) {
-  constexpr size_t k_reach_of_head = 4096;
-  const std::string start = ascii_lower(bytes.substr(0, k_reach_of_head));
-  const size_t key = start.find("charset=", start.find("<meta"));
-  if (key == std::string::npos) {
-    return "";
+/// What `<meta charset="…">` or its older form says. Markup is ASCII, so it can be read before the encoding is known.
+std::string declared_charset(std::string_view bytes, std::string_view name) {
+  constexpr size_t k_reach_of_head = 65'536;
+  const XmlNode start = parse_soup(bytes.substr(0, k_reach_of_head), name, Soup::html);
+  for (const XmlNode* meta : start.find_all("meta")) {
+    const std::string type = ascii_lower(meta->has_attribute("http-equiv") ? meta->attribute("content") : "");
+    const size_t key = type.find("charset");
+    const std::string value = key == std::string::npos ? ascii_lower(meta->attribute("charset")) : type.substr(key + 7);
+    const std::string_view rest = trim(value, "=\"' ");
+    if (const std::string_view charset = rest.substr(0, rest.find_first_of("\"' /;")); !charset.empty()) {
+      return charset == "iso-8859-1" ? "windows-1252" : std::string(charset);  // as browsers read it
+    }
   }
-  const std::string_view value = trim(std::string_view(start).substr(start.find('=', key) + 1), "\"' ");
-  const std::string_view charset = value.substr(0, value.find_first_of("\"' />;"));
-  return charset == "iso-8859-1" ? "windows-1252" : std::string(charset);  // as browsers read it
+  return "";
 }
 
 class HtmlDocument : public Document {
@@ -41,7 +44,7 @@ class HtmlDocument : public Document {
     Splicer file(bytes);
     declare_page(file, root, edition, "lang");
     const bool is_xml = without_bom(bytes).starts_with("<?xml");
-    if (translated && !is_xml && declared_charset(bytes).empty()) {
+    if (translated && !is_xml && declared_charset(bytes, name()).empty()) {
       file.insert(start_of_head(root, bytes), "<meta charset=\"utf-8\"/>");
     }
     return translated && is_xml ? with_known_entities(file.result()) : file.result();
@@ -64,7 +67,8 @@ class HtmlDocument : public Document {
 
 std::unique_ptr<Document> read_html(std::string_view bytes, const std::string& name, std::string_view encoding) {
   TextAllowance(name).spend_on_markup(bytes);
-  return std::make_unique<HtmlDocument>(xml_to_utf8(std::string(bytes), name, encoding, declared_charset(bytes)), name);
+  return std::make_unique<HtmlDocument>(xml_to_utf8(std::string(bytes), name, encoding, declared_charset(bytes, name)),
+                                        name);
 }
 
 }  // namespace tomeglot

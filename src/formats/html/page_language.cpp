@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/html/restyling.hpp"
+#include "formats/html/wrong_languages.hpp"
 #include "manuscript/elements.hpp"
 #include "util/strings.hpp"
 
@@ -12,17 +13,14 @@ namespace {
 
 constexpr std::array<std::string_view, 2> k_language_attributes{"lang", "xml:lang"};
 
-bool is_foreign(std::string_view tag, const LanguagePair& languages) {
-  const std::string code = ascii_lower(tag.substr(0, tag.find_first_of("-_")));
-  return !code.empty() && code != languages.source.code;
-}
-
 /// The root and the body speak for the whole page, and often name the language of the program that made it.
-void retag_within(Splicer& file, const XmlNode& element, const Edition& edition, bool is_root) {
+void retag_within(Splicer& file, const XmlNode& element, const Edition& edition, const std::set<const XmlNode*>& wrong,
+                  bool is_root) {
   const LanguagePair& languages = edition.languages;
   const bool speaks_for_all = is_root || is_one_of(element.name, "body html");
-  const bool is_kept =
-      is_foreign(element.attribute("*:lang"), languages) || is_one_of(k_source_class, element.attribute("class"));
+  const std::string declared = declared_language(element);
+  const bool is_foreign = !declared.empty() && declared != languages.source.code && !wrong.contains(&element);
+  const bool is_kept = is_foreign || is_one_of(k_source_class, element.attribute("class"));
   if (!element.is_element() || (is_kept && !speaks_for_all) || element.name == "bdo") {
     return;
   }
@@ -32,7 +30,8 @@ void retag_within(Splicer& file, const XmlNode& element, const Edition& edition,
     }
   }
   const std::string_view direction = element.attribute("dir");
-  if (direction == direction_of(languages.source) || (speaks_for_all && !direction.empty())) {
+  if (direction == direction_of(languages.source) ||
+      ((speaks_for_all || wrong.contains(&element)) && !direction.empty())) {
     set_attribute(file, element, "dir", direction_of(languages.target));
   }
   if (const std::string style(element.attribute("style")); !style.empty() && restyle(style, edition) != style) {
@@ -43,14 +42,14 @@ void retag_within(Splicer& file, const XmlNode& element, const Edition& edition,
     file.replace(element.content, restyle(element.content.in(file.original()), edition));
   }
   for (const XmlNode& child : element.children) {
-    retag_within(file, child, edition, false);
+    retag_within(file, child, edition, wrong, false);
   }
 }
 
 }  // namespace
 
 void retag(Splicer& file, const XmlNode& element, const Edition& edition) {
-  retag_within(file, element, edition, true);
+  retag_within(file, element, edition, find_wrong_languages(element, edition.languages), true);
 }
 
 void declare_page(Splicer& file, const XmlNode& root, const Edition& edition, std::string_view language_attribute) {
@@ -68,7 +67,7 @@ void declare_page(Splicer& file, const XmlNode& root, const Edition& edition, st
     const std::string type = ascii_lower(meta->attribute("content"));
     if (meta->has_attribute("charset") && ascii_lower(meta->attribute("charset")) != "utf-8") {
       set_attribute(file, *meta, "charset", "utf-8");
-    } else if (meta->has_attribute("http-equiv") && contains(type, "charset=") && !contains(type, "utf-8")) {
+    } else if (meta->has_attribute("http-equiv") && contains(type, "charset") && !contains(type, "utf-8")) {
       set_attribute(file, *meta, "content", "text/html; charset=utf-8");
     } else if (ascii_lower(meta->attribute("http-equiv")) == "content-language") {
       set_attribute(file, *meta, "content", edition.languages.target.tag);

@@ -5,7 +5,7 @@
 namespace tomeglot {
 
 /// Makes the element and all within it declare the new language and its direction, wherever they declared the old.
-/// What is marked as foreign to the book keeps its own, and so does the source in a bilingual book.
+/// What is rightly marked as foreign keeps its own, and so does the source in a bilingual book.
 void retag(Splicer& file, const XmlNode& element, const Edition& edition);
 
 /// Does that to a page of HTML, XHTML or SVG, adds what it lacks, and says that it is in UTF-8.

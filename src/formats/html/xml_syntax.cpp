@@ -19,6 +19,10 @@ void XmlSyntax::write(const Change& change, const Writing& writing) const {
       xml += escape_xml(fragment.text);
     } else if (fragment.kind == Fragment::Kind::whole) {
       xml += file.read(fragment.node->range);
+    } else if (fragment.kind == Fragment::Kind::anchor) {
+      xml += anchor_for(*fragment.node);
+    } else if (fragment.is_repeat) {
+      xml += start_tag_like(*fragment.node, file.original());
     } else {
       xml +=
           file.read(fragment.kind == Fragment::Kind::opening ? fragment.node->start_tag() : fragment.node->end_tag());
@@ -68,19 +72,36 @@ std::string XmlSyntax::copy_of(Nodes nodes, std::string_view bytes) {
     } else if (fragment.kind == Fragment::Kind::closing) {
       xml += fragment.node->children.empty() ? "" : fmt::format("</{}>", qualified_name(*fragment.node, bytes));
     } else {
-      xml += fmt::format("<{}", qualified_name(*fragment.node, bytes));
-      for (const auto& [name, value] : fragment.node->attributes) {
-        const bool identifies = is_one_of(name, "id xml:id role epub:type") || name.starts_with("aria-");
-        xml += identifies ? "" : attribute_if_any(name, value);
-      }
-      xml += fragment.node->children.empty() ? "/>" : ">";
+      xml += start_tag_like(*fragment.node, bytes);
     }
   }
   return xml;
 }
 
+std::string start_tag_like(const XmlNode& element, std::string_view bytes) {
+  std::string tag = fmt::format("<{}", qualified_name(element, bytes));
+  for (const auto& [name, value] : element.attributes) {
+    const bool identifies = is_one_of(name, "id xml:id role epub:type") || name.starts_with("aria-") ||
+                            (name == "name" && element.name == "a");
+    tag += identifies || name.starts_with('#') ? "" : attribute_if_any(name, value);
+  }
+  return tag + (element.children.empty() ? "/>" : ">");
+}
+
+std::string anchor_for(const XmlNode& node) {
+  return fmt::format("<span{}></span>", attribute_if_any("id", node.attribute("id")));
+}
+
+XmlNode XhtmlSyntax::parse(std::string_view bytes, std::string_view name) const {
+  XmlNode root = parse_xml(bytes, name);
+  mark_own_looks(root, *m_sheets, m_path);
+  promote_episodes(root);
+  return root;
+}
+
 XmlNode HtmlSyntax::parse(std::string_view bytes, std::string_view name) const {
   XmlNode root = parse_soup(bytes, name, Soup::html);
+  mark_own_looks(root);
   promote_headings(root);
   return root;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
+#include "formats/html/own_looks.hpp"
 #include "formats/syntax.hpp"
 
 namespace tomeglot {
@@ -27,6 +29,19 @@ class XmlSyntax : public Syntax {
   std::string source_attributes(const XmlNode& model, std::string_view layout, const Edition& edition) const;
 };
 
+/// The page of an EPUB at `path`.
+class XhtmlSyntax : public XmlSyntax {
+ public:
+  XhtmlSyntax(std::shared_ptr<const StyleSheets> sheets, std::string path)
+      : m_sheets(std::move(sheets)), m_path(std::move(path)) {}
+
+  XmlNode parse(std::string_view bytes, std::string_view name) const override;
+
+ private:
+  std::shared_ptr<const StyleSheets> m_sheets;
+  std::string m_path;
+};
+
 class HtmlSyntax : public XmlSyntax {
  public:
   XmlNode parse(std::string_view bytes, std::string_view name) const override;
@@ -46,6 +61,12 @@ class HeadSyntax : public XmlSyntax {
  private:
   Picker m_pick;
 };
+
+/// Without what identifies the element.
+std::string start_tag_like(const XmlNode& element, std::string_view bytes);
+
+/// An empty element with the node's id.
+std::string anchor_for(const XmlNode& node);
 
 /// For a head.
 XmlNode renamed(const XmlNode& element, std::string_view name);

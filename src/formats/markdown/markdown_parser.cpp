@@ -8,6 +8,7 @@
 #include "container/entities.hpp"
 #include "container/tag_soup.hpp"
 #include "formats/markdown/extensions.hpp"
+#include "formats/markdown/inline_html.hpp"
 #include "formats/markdown/markdown_syntax.hpp"
 #include "formats/units/headings.hpp"
 #include "util/strings.hpp"
@@ -129,7 +130,7 @@ class MarkdownParser {
     if (type == MD_BLOCK_CODE) {
       m_tree.close(here());
     } else if (type == MD_BLOCK_HTML && m_html_start) {
-      add_html(m_tree, m_bytes, {*std::exchange(m_html_start, std::nullopt), m_read});
+      add_html(m_tree, m_bytes, {*std::exchange(m_html_start, std::nullopt), m_read}, m_judge);
     } else if (const XmlNode& mark = m_tree.current().find("span");
                type == MD_BLOCK_LI && mark.has_attribute("data-defines")) {
       m_tree.current().attributes.emplace_back("id", mark.attribute("data-defines"));
@@ -244,7 +245,7 @@ class MarkdownParser {
     } else if (type != MD_TEXT_HTML) {
       m_tree.add_text(type == MD_TEXT_ENTITY ? m_entities.decode(written) : std::string(written), read_up_to(text.end));
     } else if (written.starts_with('<') && written.ends_with('>')) {
-      add_html(m_tree, m_bytes, read_up_to(text.end));
+      add_html(m_tree, m_bytes, read_up_to(text.end), m_judge);
     } else {
       m_tree.add({.kind = XmlNode::Kind::other, .range = read_up_to(text.end)});
     }
@@ -277,6 +278,7 @@ class MarkdownParser {
   std::vector<MD_SPANTYPE> m_spans;    ///< all that are open, outermost first
   std::vector<PendingSpan> m_pending;  ///< the last of those, which have no text yet
   std::optional<size_t> m_html_start;
+  TagJudge m_judge{m_bytes, Soup::html};
   EntityDecoder m_entities;
   std::exception_ptr m_failure;
 };
@@ -285,6 +287,8 @@ class MarkdownParser {
 
 XmlNode MarkdownSyntax::parse(std::string_view bytes, std::string_view name) const {
   XmlNode root = MarkdownParser(bytes, name).parse();
+  pair_inline_tags(root, bytes);
+  mark_own_looks(root);
   promote_headings(root);
   return root;
 }

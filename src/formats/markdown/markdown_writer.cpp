@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "formats/markdown/markdown_syntax.hpp"
 #include "formats/text/wrapping.hpp"
@@ -38,6 +39,9 @@ class MarkdownSpeller {
         m_text += escape_markdown(fragment.text, m_text.find_first_not_of(" \t>", line_start) == std::string::npos);
       } else if (fragment.kind == Fragment::Kind::opening) {
         m_starts.push_back(m_text.size());
+        m_is_repeat = fragment.is_repeat;
+      } else if (fragment.kind == Fragment::Kind::anchor) {
+        m_text += anchor_for(*fragment.node);
       } else if (fragment.kind == Fragment::Kind::whole) {
         append(*fragment.node, m_file.read(fragment.node->range));
       } else if (!m_starts.empty()) {
@@ -67,6 +71,13 @@ class MarkdownSpeller {
     const std::string inside = m_text.substr(m_starts.back());
     m_text.resize(m_starts.back());
     m_starts.pop_back();
+    const bool is_repeat = std::exchange(m_is_repeat, false);
+    if (const std::string start_tag = m_file.read(element.start_tag());
+        start_tag.size() > 1 && start_tag.starts_with('<') && !element.end_tag().empty()) {
+      m_text += (is_repeat ? start_tag_like(element, m_file.original()) : start_tag) + inside +
+                m_file.read(element.end_tag());
+      return;
+    }
     if (element.name == "a") {
       append(element, fmt::format("[{}{}", inside, m_file.read(element.end_tag())));
       return;
@@ -93,8 +104,18 @@ class MarkdownSpeller {
 
   const Splicer& m_file;
   std::string m_text;
+  bool m_is_repeat = false;      ///< of the innermost span, which then holds only text
   std::vector<size_t> m_starts;  ///< of the open spans, whose marks are chosen when they close
 };
+
+/// In `[Text]` the words are also the label of the address, which must outlast them.
+void keep_link_labels(const XmlNode& block, Splicer& file) {
+  for (const XmlNode* link : block.find_all("a")) {
+    if (is_one_of(link->end_tag().in(file.original()), "] ][]")) {
+      file.replace(link->end_tag(), fmt::format("][{}]", tidy_line(link->content.in(file.original()))));
+    }
+  }
+}
 
 }  // namespace
 
@@ -111,11 +132,8 @@ void MarkdownSyntax::write(const Change& change, const Writing& writing) const {
     file.replace(range_of(passage, bytes), fmt::format("'{}'", replace_all(change.text(), "'", "''")));
     return;
   }
-  // In `[Text]` the words are also the label of the address, which must outlast them.
-  for (const XmlNode* link : block.find_all("a")) {
-    if (is_one_of(link->end_tag().in(bytes), "] ][]")) {
-      file.replace(link->end_tag(), fmt::format("][{}]", tidy_line(link->content.in(bytes))));
-    }
+  if (writing.change_set.is_first_of_its_block(change)) {
+    keep_link_labels(block, file);
   }
   std::string markdown = MarkdownSpeller(file).spell(change.fragments);
   const bool is_quoted_before =

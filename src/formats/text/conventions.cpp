@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "manuscript/elements.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -37,7 +38,7 @@ class PlainWordReader {
         read_ruby(at);
       } else if (const auto end = rest.starts_with("［＃") ? end_of("］", at) : std::nullopt) {
         add_text_up_to(at);
-        m_tree.add({.kind = XmlNode::Kind::other, .range = {at, m_unread = *end}});
+        m_tree.add({.kind = XmlNode::Kind::other, .name = k_unparsed_mark, .range = {at, m_unread = *end}});
       }
     }
     add_text_up_to(m_text.size());

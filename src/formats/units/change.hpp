@@ -5,11 +5,18 @@
 namespace tomeglot {
 
 struct Fragment {
-  enum class Kind { text, opening, closing, whole };
+  enum class Kind {
+    text,
+    opening,
+    closing,
+    whole,
+    anchor,  ///< a new, empty element with the node's id
+  };
 
   Kind kind;
   std::string text;
   const XmlNode* node = nullptr;
+  bool is_repeat = false;  ///< an opening tag that may be written many times, and so must not have its id
 };
 
 /// A passage in other words, with the source's nodes in their new order.

@@ -8,6 +8,7 @@ ChangeSet::ChangeSet(std::span<const Change> changes) {
   for (const Change& change : changes) {
     if (change.passage.attribute.empty()) {
       m_by_first_node.emplace(change.passage.nodes.data(), &change);
+      m_first_of_block.emplace(change.passage.block, &change);
     } else {
       m_of_attributes.emplace(change.passage.block, &change);
     }
@@ -45,6 +46,8 @@ void ChangeSet::append(const Change& change, XmlNode& parent) const {
       siblings.push_back(applied_to(*fragment.node));
     } else if (fragment.kind == Fragment::Kind::opening) {
       open.push_back(&siblings.emplace_back(fragment.node->shell(fragment.node->name)));
+    } else if (fragment.kind == Fragment::Kind::anchor) {
+      siblings.push_back({.name = "span", .attributes = fragment.node->attributes});
     } else if (open.size() > 1) {
       open.pop_back();
     }

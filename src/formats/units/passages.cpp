@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "book/tags.hpp"
+#include "formats/units/headings.hpp"
+#include "formats/units/inline_text.hpp"
+#include "formats/units/line_shapes.hpp"
 #include "formats/units/tagging.hpp"
+#include "text/plain_letters.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -11,7 +15,24 @@ namespace tomeglot {
 namespace {
 
 bool is_padding(const XmlNode& node) {
-  return node.is_text() ? is_blank(node.text) : is_opaque(node);
+  return node.is_text() ? shows_nothing(node.text) : is_opaque(node);
+}
+
+/// A word processor's HTML has the break within the line's last span.
+bool ends_with_break(const XmlNode& node) {
+  const auto last = std::find_if(node.children.rbegin(), node.children.rend(),
+                                 [](const XmlNode& child) { return !child.is_text() || !is_blank(child.text); });
+  return node.name == "br" || (last != node.children.rend() && ends_with_break(*last));
+}
+
+/// Each with the break that ends it.
+std::vector<Nodes> lines_of_run(Nodes run) {
+  std::vector<Nodes> lines;
+  for (auto start = run.begin(); start != run.end();) {
+    const auto last = std::find_if(start, run.end() - 1, ends_with_break);
+    lines.emplace_back(std::exchange(start, last + 1), last + 1);
+  }
+  return lines;
 }
 
 bool looks_like_file_name(std::string_view text) {
@@ -23,6 +44,7 @@ class PassageFinder {
   explicit PassageFinder(std::string_view file) : m_file(file) {}
 
   std::vector<Passage> find(const XmlNode& root) {
+    m_has_headings = count_headings(root) > 1;
     read_block(root, {});
     return std::move(m_passages);
   }
@@ -35,6 +57,8 @@ class PassageFinder {
     bool is_reference = false;
     bool is_inset = false;
     bool is_preformatted = false;
+    bool is_verse = false;
+    std::string language;
   };
 
   static Context within(const XmlNode& element, Context context) {
@@ -45,6 +69,8 @@ class PassageFinder {
     context.is_label |= is_one_of(element.name, "desc title");
     context.is_reference |= element.has_attribute("data-repeats");
     context.is_preformatted |= element.name == "pre";
+    context.is_verse |= is_verse(element);
+    context.language = element.has_attribute("*:lang") ? declared_language(element) : context.language;
     return context;
   }
 
@@ -77,7 +103,7 @@ class PassageFinder {
   }
 
   /// Finds alt texts, and the words in drawings.
-  void read_within_inline(const XmlNode& node, Context context) {
+  void read_within_inline(const XmlNode& node, const Context& context) {
     if (!node.is_element() || is_invisible(node) || (!reason_to_skip(node).empty() && node.name != "svg")) {
       return;
     }
@@ -105,26 +131,40 @@ class PassageFinder {
 
   void report_if_skipped(const XmlNode& node) {
     if (const std::string_view reason = reason_to_skip(node);
-        !reason.empty() && node.name != "svg" && has_letters(node.inner_text())) {
+        reason == k_page_number_reason || (!reason.empty() && node.name != "svg" && has_letters(node.inner_text()))) {
       UnitBuilder builder;
       builder.add_text(node.inner_text());
       add({builder.finish()}, node, {}).unit.skipped = reason;
     }
   }
 
+  /// Pages from the web part their paragraphs with `<br>`: with two, or with one if the lines are prose.
   void read_paragraphs(Nodes run, const Context& context) {
-    const bool is_long = !run.empty() && run.back().range.end - run.front().range.begin > k_longest_stanza;
-    size_t start = 0;
-    bool follows_break = false;
-    for (size_t index = 0; index < run.size() && context.heading_level == 0; ++index) {
-      const XmlNode& node = run[index];
-      if (node.name == "br" && (is_long || follows_break)) {
-        read_run(run.subspan(start, index - start), context);
-        start = index + 1;
-      }
-      follows_break = node.name == "br" || (follows_break && node.is_text() && is_blank(node.text));
+    const std::vector<Nodes> lines = context.heading_level == 0 ? lines_of_run(run) : std::vector<Nodes>();
+    if (lines.size() < 2) {
+      read_run(run, context);
+      return;
     }
-    read_run(run.subspan(start), context);
+    const std::vector<std::string> texts = transformed(lines, text_of_line);
+    const bool is_long = run.back().range.end - run.front().range.begin > k_longest_stanza;
+    const bool is_prose = !context.is_verse && !context.is_preformatted && are_paragraphs(texts);
+    auto start = run.begin();
+    for (size_t index = 0; index < lines.size(); ++index) {
+      const bool is_last = index + 1 == lines.size();
+      if (!is_last && !is_long && !is_empty_line(lines[index]) &&
+          (!is_prose || are_lines_of_verse(texts[index], texts[index + 1]))) {
+        continue;
+      }
+      Context own = context;
+      own.heading_level =
+          is_prose && !m_has_headings && start == lines[index].begin() && looks_like_heading(texts[index]) ? 2 : 0;
+      read_run({std::exchange(start, lines[index].end()), lines[index].end()}, own);
+    }
+  }
+
+  static bool is_empty_line(Nodes line) {
+    return std::ranges::all_of(
+        line, [](const XmlNode& node) { return node.is_text() ? shows_nothing(node.text) : node.name == "br"; });
   }
 
   void read_run(Nodes run, Context context) {
@@ -144,10 +184,11 @@ class PassageFinder {
     }
     if (run.size() == 1 && run[0].is_element() && run[0].name != "ruby") {
       context.is_reference |= is_link(run[0]) && !is_external(run[0].attribute("href"));
+      context.is_verse |= is_verse(run[0]);
       read_paragraphs(run[0].children, context);
       return;
     }
-    add(tag_nodes(run, context.is_preformatted), run.front(), context);
+    add(tag_nodes(run, context.is_preformatted, context.language), run.front(), context);
   }
 
   Passage& add(Passage passage, const XmlNode& start, const Context& context) {
@@ -163,10 +204,11 @@ class PassageFinder {
 
   static constexpr int k_subtitle_level = 6;
 
-  /// Pages from the web part their paragraphs with `<br>`: with two, or with one in a run of more bytes than this.
+  /// In bytes. In a longer run each line is a passage, whatever it is.
   static constexpr size_t k_longest_stanza = 8000;
 
   std::string_view m_file;
+  bool m_has_headings = false;
   std::vector<Passage> m_passages;
 };
 

@@ -1,8 +1,9 @@
 #include "formats/units/tagging.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "book/tags.hpp"
+#include "formats/units/noticed_markup.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -31,114 +32,75 @@ Code code_of_opaque(const XmlNode& node) {
   return {Meaning::object, node.name == "br" ? "\n" : ""};
 }
 
-std::string letter_of_initial(const XmlNode& node) {
-  return node.name == "img" ? std::string(node.attribute("alt")) : node.inner_text();
-}
-
 class NodeTagger {
  public:
-  NodeTagger(Nodes run, bool is_preformatted) : m_passage{.nodes = run}, m_is_preformatted(is_preformatted) {}
+  NodeTagger(Nodes run, InlineText inlines) : m_passage{.nodes = run}, m_inlines(std::move(inlines)) {}
 
   Passage tag() {
-    Nodes rest = m_passage.nodes;
-    if (starts_with_initial(rest)) {
-      m_passage.initial = rest.data();
-      m_builder.add_text(letter_of_initial(rest[0]));
-      rest = rest.subspan(1);
-    }
-    add_nodes(rest);
+    add_stretches(m_inlines.stretches);
+    add_text_up_to(m_inlines.text.size());
     m_passage.unit = m_builder.finish();
+    add_page_numbers(m_passage.unit);
     m_passage.marks.resize(m_passage.unit.codes.size());
+    m_passage.initial = m_inlines.initial;
+    m_passage.usual_span = m_inlines.usual_span;
+    m_passage.words = m_inlines.unseen.empty() ? "" : replace_all(m_inlines.text, {&k_word_border, 1}, " ");
+    m_passage.unseen = std::move(m_inlines.unseen);
+    m_passage.rubies = std::move(m_inlines.rubies);
     return std::move(m_passage);
   }
 
  private:
-  void note(int number, const XmlNode& node) {
+  void note(int number, const XmlNode* node) {
     m_passage.marks.resize(number);
-    m_passage.marks.back() = &node;
+    m_passage.marks.back() = node;
   }
 
-  void add_nodes(Nodes nodes) {
-    for (const XmlNode& node : nodes) {
-      if (node.name == "ruby") {
-        m_passage.rubies.push_back(ruby_of(node));
+  /// The builder drops the borders of words, as it does all control characters.
+  void add_text_up_to(size_t end) {
+    m_builder.add_text(ByteRange{std::exchange(m_added, end), end}.in(m_inlines.text));
+  }
+
+  void add_stretches(const std::vector<Stretch>& stretches) {
+    for (const Stretch& each : stretches) {
+      add_text_up_to(each.range.begin);
+      if (each.is_single) {
+        note(m_builder.add_single(each.node == nullptr ? Code{Meaning::object, each.line_end}
+                                                       : code_of_opaque(*each.node)),
+             each.node);
+        continue;
       }
-      if (node.is_text()) {
-        add_text(node);
-      } else if (is_one_of(node.name, "rt rp rtc")) {
-        continue;  // a reading aid for the source script means nothing in another
-      } else if (is_opaque(node)) {
-        note(m_builder.add_single(code_of_opaque(node)), node);
-        m_builder.add_text(parts_words(node) ? " " : "");
-      } else if (is_one_of(node.name, "ruby rb") && !node.has_attribute("id")) {
-        add_nodes(node.children);
-      } else {
-        note(m_builder.open(meaning_of(node)), node);
-        add_nodes(node.children);
-        m_builder.close();
-      }
+      note(m_builder.open(meaning_of(*each.node)), each.node);
+      add_stretches(each.children);
+      add_text_up_to(each.range.end);
+      m_builder.close();
     }
   }
 
-  /// In `pre` a line break is layout, so it travels as a tag, with the indent after it.
-  void add_text(const XmlNode& node) {
-    std::string_view text = node.text;
-    if (&node == &m_passage.nodes.front()) {
-      text.remove_prefix(std::min(text.find_first_not_of(k_ascii_spaces), text.size()));
+  void add_page_numbers(Unit& unit) const {
+    const bool has_nothing_else = unit.text.empty();
+    for (const UnseenMark& mark : m_inlines.unseen) {
+      if (mark.kind == UnseenMark::Kind::page_number && has_nothing_else) {
+        unit.text += mark.text;
+        unit.skipped = k_page_number_reason;
+      } else if (mark.kind == UnseenMark::Kind::page_number) {
+        unit.codes.push_back({Meaning::object, mark.text});
+      }
     }
-    if (&node == &m_passage.nodes.back()) {
-      text = text.substr(0, text.find_last_not_of(k_ascii_spaces) + 1);
-    }
-    for (size_t end = 0; m_is_preformatted && (end = text.find_first_of("\r\n")) != std::string_view::npos;) {
-      const size_t next = std::min(text.find_first_not_of(k_ascii_spaces, end), text.size());
-      m_builder.add_text(text.substr(0, end));
-      m_builder.add_single({Meaning::object, std::string(text.substr(end, next - end))});
-      m_builder.add_text(" ");
-      text.remove_prefix(next);
-    }
-    m_builder.add_text(text);
   }
 
   Passage m_passage;
-  bool m_is_preformatted;
+  InlineText m_inlines;
+  size_t m_added = 0;
   UnitBuilder m_builder;
 };
 
 }  // namespace
 
-bool is_opaque(const XmlNode& node) {
-  if (node.is_text()) {
-    return false;
-  }
-  if (is_invisible(node) || node.name == "img" || !reason_to_skip(node).empty() || is_note_mark(node)) {
-    return true;
-  }
-  return node.name == "data" ? !has_letters(node.inner_text()) : is_blank(node.inner_text());
-}
-
-bool parts_words(const XmlNode& node) {
-  const std::string hidden = node.inner_text();
-  return node.name == "br" || (!hidden.empty() && is_blank(hidden));
-}
-
-bool starts_with_initial(Nodes run) {
-  constexpr size_t k_letter_with_quote = 3;
-  if (run.size() < 2 || !run[0].is_element() || is_one_of(run[0].name, "a abbr code math ruby sub sup var")) {
-    return false;
-  }
-  const std::u32string initial = to_utf32(trim(letter_of_initial(run[0])));
-  if (initial.empty() || initial.size() > k_letter_with_quote || std::ranges::count_if(initial, is_letter) != 1 ||
-      !is_letter(initial.back()) || (run[0].name == "img" && run[0].has_attribute("id"))) {
-    return false;
-  }
-  // "I" and "A" are words by themselves, so only the class can tell.
-  const std::string look = ascii_lower(fmt::format("{} {}", run[0].attribute("class"), run[0].attribute("style")));
-  return (is_letter(character_at(run[1].inner_text(), 0)) && !is_unspaced(initial.back())) || is_one_of("dc", look) ||
-         contains_any(look, {"drop", "first", "float", "initial", "lettrine"});
-}
-
-Passage tag_nodes(Nodes run, bool is_preformatted) {
-  return NodeTagger(run, is_preformatted).tag();
+Passage tag_nodes(Nodes run, bool is_preformatted, std::string_view language) {
+  InlineText inlines = take_apart(run, is_preformatted);
+  keep_noticed_markup(inlines, language);
+  return NodeTagger(run, std::move(inlines)).tag();
 }
 
 }  // namespace tomeglot
