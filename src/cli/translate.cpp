@@ -62,9 +62,16 @@ ExitCode worse_of(ExitCode first, ExitCode second) {
   return *std::ranges::find_if(k_worst_first, [&](ExitCode code) { return code == first || code == second; });
 }
 
+void tell_of_import(const Source& source) {
+  for (const SourceRemark& remark : source.remarks) {
+    std::cerr << remark.message << '\n';
+  }
+}
+
 ExitCode dry_run(const Order& order, bool json) {
   const Settings& settings = order.settings;
   const Source source = order.read_book();
+  tell_of_import(source);
   check_chapters(source, settings.pipeline.chapters);
   const LanguagePair languages = languages_of(source, settings);
   const Forecast forecast = forecast_for(settings);
@@ -79,7 +86,9 @@ ExitCode deliver(const Delivery& delivery, const Settings& settings, bool json) 
 }
 
 ExitCode run_pseudo(const Order& order, bool json) {
-  const PseudoBook written = write_pseudo_book(order.read_book(), order.output, order.settings);
+  const Source source = order.read_book();
+  tell_of_import(source);
+  const PseudoBook written = write_pseudo_book(source, order.output, order.settings);
   for (const std::string& remark : written.remarks) {
     std::cerr << remark << '\n';
   }

@@ -23,7 +23,7 @@ std::string converted(const Manuscript& manuscript, Format format) {
 
 }  // namespace
 
-std::string load_book(const fs::path& path, std::string_view encoding) {
+LoadedBook load_book(const fs::path& path, std::string_view encoding) {
   if (fs::is_directory(path)) {
     return import_folder(path, encoding);
   }
@@ -36,7 +36,7 @@ std::string load_book(const fs::path& path, std::string_view encoding) {
     case Content::zipped_chapters:
       return import_archive(bytes, path, encoding);
     default:
-      return bytes;
+      return {std::move(bytes)};
   }
 }
 

@@ -2,13 +2,14 @@
 
 #include "container/limits.hpp"
 #include "formats/document.hpp"
+#include "formats/import/loaded_book.hpp"
 
 // The way in and the way out. `encoding` may be empty.
 namespace tomeglot {
 
 /// The bytes of a book that can be translated in place. A PDF, a Kindle book, and a folder or an archive of chapters
 /// are made into an EPUB.
-std::string load_book(const fs::path& path, std::string_view encoding);
+LoadedBook load_book(const fs::path& path, std::string_view encoding);
 
 /// Of those bytes, which must outlive the document. A book with no text is an error.
 std::unique_ptr<Document> read_document(std::string_view bytes, const fs::path& name, std::string_view encoding);

@@ -14,7 +14,8 @@ fs::path named_path(const fs::path& path) {
 }
 
 Source read_source(const fs::path& path, const std::string& encoding) {
-  Source source{named_path(path), load_book(path, encoding), encoding};
+  LoadedBook loaded = load_book(path, encoding);
+  Source source{named_path(path), std::move(loaded.bytes), encoding, std::move(loaded.remarks)};
   source.document = read_document(source.bytes, path, encoding);
   return source;
 }

@@ -10,6 +10,7 @@ struct Source {
   fs::path path;
   std::string bytes;  ///< the document reads them in place
   std::string encoding;
+  std::vector<SourceRemark> remarks;  ///< on how the EPUB was made
   std::unique_ptr<Document> document;
   std::vector<int64_t> unit_ids;  ///< in its project, for each of the book's units; 0 for one that is not stored
 

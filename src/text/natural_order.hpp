@@ -1,11 +1,14 @@
 #pragma once
 
+#include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace tomeglot {
 
-/// Sorts as people count: "2" before "10", and 第九話 before 第十話. Case does not matter.
-std::u32string natural_key(std::string_view name);
+/// The indices of the chapters' paths, as people count: "2" before "10", and 第九話 before 第十話. A preface and a
+/// prologue come first and an epilogue and an afterword last, within "Book 2/" or "Book 2 - " if that leads their name.
+/// Case does not matter.
+std::vector<size_t> in_reading_order(std::span<const std::string> paths);
 
 }  // namespace tomeglot

@@ -124,6 +124,9 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
 
   m_observer.notice(fmt::format("{} {}: {} to {}", stored ? "Resuming" : "Translating", path_text(order.book),
                                 languages.source.name, languages.target.name));
+  for (const SourceRemark& remark : source.remarks) {
+    m_observer.notice(remark.message);
+  }
   if (stored) {
     prepare_for_source(project, source, m_observer);
   }

@@ -9,7 +9,7 @@
 #include "book/pseudo.hpp"
 #include "book/typesetting.hpp"
 #include "formats/book_files.hpp"
-#include "formats/import/printed_lines.hpp"
+#include "formats/import/pdf/paragraphs.hpp"
 #include "formats/readers.hpp"
 #include "formats/recognition.hpp"
 #include "util/hash.hpp"
@@ -87,9 +87,12 @@ std::string around(std::string_view parser, const std::string& part) {
 void fuzz(std::string_view parser, const std::string& input) {
   const uint64_t choice = stable_hash(input);
   if (parser == "pdf") {
-    PrintedText text = read_printed_text(input);
-    drop_running_heads(text);
-    rejoin_paragraphs(text);
+    std::vector<pdf::Page> pages = pdf::read_words(input);
+    pdf::read_looks(input, pages);
+    pdf::turn_vertical_pages(pages);
+    pdf::PrintedText text = pdf::read_lines(pages);
+    pdf::drop_running_heads(text);
+    pdf::blocks_of(text, pages);
   } else if (parser == "docx" || parser == "epub") {
     const std::string archive = around(parser, input);
     exercise(*(parser == "docx" ? read_docx : read_epub)(archive, "book"), choice);

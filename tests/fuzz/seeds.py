@@ -59,7 +59,7 @@ SEEDS = {
     ],
     "pdf": [
         "".join(
-            "1\n"
+            "1\t\t\t\t\t\t0\t0\t600\t800\t\t\n"
             + "".join(
                 f"5\t\t\t\t\t\t{50 * column}\t{top}\t40\t10\t\t{word.format(number)}\n"
                 for top, line in PRINTED_LINES

@@ -8,31 +8,33 @@
 
 namespace tomeglot {
 
-std::string run_converter(const Converter& converter, std::string_view bytes, const fs::path& name) {
+Conversion::Conversion(std::string_view bytes, const fs::path& name, std::string_view copy, std::string advice)
+    : m_name(path_text(name)), m_copy(m_folder.file(copy)), m_advice(std::move(advice)) {
+  append_to_file(m_copy, bytes);
+}
+
+std::string Conversion::run(const std::string& program, std::vector<std::string> options, std::string_view output,
+                            const std::vector<std::string>& last_options) const {
   constexpr Seconds k_patience{900};
-  if (!find_program(converter.program)) {
-    throw InputError("{}: this format is read by {}, which is not installed. {}", path_text(name), converter.program,
-                     converter.advice);
+  if (!find_program(program)) {
+    throw InputError("{}: this format is read by {}, which is not installed. {}", m_name, program, m_advice);
   }
-  const ScratchFolder scratch;
-  const fs::path output = scratch.file(converter.output);
-  append_to_file(scratch.file(converter.input), bytes);
-  Command command{converter.program, {path_text(scratch.file(converter.input)), path_text(output)}};
-  command.arguments.insert(converter.takes_options_last ? command.arguments.end() : command.arguments.begin(),
-                           converter.options.begin(), converter.options.end());
-  const auto run = capture(command, k_patience);
-  if (!run) {
-    throw Error("{}: {} {}", path_text(name), converter.program, run.error());
+  const fs::path written = m_folder.file(output);
+  options.insert(options.end(), {path_text(m_copy), path_text(written)});
+  options.insert(options.end(), last_options.begin(), last_options.end());
+  const auto result = capture({program, std::move(options)}, k_patience);
+  if (!result) {
+    throw Error("{}: {} {}", m_name, program, result.error());
   }
-  if (!run->exit.succeeded() || !fs::exists(output)) {
-    const std::vector<std::string_view> lines = split_lines(trim(run->errors));
-    throw InputError("{}: {} could not read it: {}", path_text(name), converter.program,
-                     lines.empty() ? "it " + run->exit.describe() : tidy_line(lines.back()));
+  if (!result->exit.succeeded() || !fs::exists(written)) {
+    const std::vector<std::string_view> lines = split_lines(trim(result->errors));
+    throw InputError("{}: {} could not read it: {}", m_name, program,
+                     lines.empty() ? "it " + result->exit.describe() : tidy_line(lines.back()));
   }
-  if (fs::file_size(output) > k_largest_book) {
-    throw InputError("{}: it expands past the limit of {} MiB", path_text(name), k_largest_book / k_mebibyte);
+  if (fs::file_size(written) > k_largest_book) {
+    throw InputError("{}: it expands past the limit of {} MiB", m_name, k_largest_book / k_mebibyte);
   }
-  return read_file(output, k_largest_book);
+  return read_file(written, k_largest_book);
 }
 
 }  // namespace tomeglot

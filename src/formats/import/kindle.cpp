@@ -29,15 +29,10 @@ void refuse_unreadable_kindle(std::string_view bytes, const fs::path& name) {
 
 }  // namespace
 
-std::string import_kindle(std::string_view bytes, const fs::path& name) {
+LoadedBook import_kindle(std::string_view bytes, const fs::path& name) {
   refuse_unreadable_kindle(bytes, name);
-  return run_converter({.program = "ebook-convert",
-                        .advice = "It comes with Calibre: sudo apt install calibre",
-                        .options = {"--no-default-epub-cover"},
-                        .input = "book.mobi",
-                        .output = "book.epub",
-                        .takes_options_last = true},
-                       bytes, name);
+  const Conversion conversion(bytes, name, "book.mobi", "It comes with Calibre: sudo apt install calibre");
+  return {conversion.run("ebook-convert", {}, "book.epub", {"--no-default-epub-cover"})};
 }
 
 }  // namespace tomeglot

@@ -1,37 +1,18 @@
 #include <algorithm>
+#include <set>
 
 #include "container/codecs.hpp"
-#include "container/xml_entry.hpp"
 #include "formats/book_files.hpp"
+#include "formats/import/chapter_files.hpp"
 #include "formats/import/importers.hpp"
+#include "formats/import/lost_words.hpp"
+#include "formats/import/shown_text.hpp"
 #include "formats/recognition.hpp"
-#include "text/natural_order.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
-
-/// Files by their paths from the top of a folder or an archive.
-struct FileTree {
-  fs::path name;
-  std::vector<std::string> paths;
-  ManuscriptBuilder::FileReader read;
-};
-
-bool is_hidden(const fs::path& path) {
-  return std::ranges::any_of(path, [](const fs::path& part) {
-    return path_text(part).starts_with('.') || path_text(part).starts_with("~$") || part == "__MACOSX" ||
-           extension_of(part) == ".tomeglot";
-  });
-}
-
-/// Those that we cannot read count too, so that they are refused and not passed over.
-bool is_chapter(const std::string& entry) {
-  const fs::path path = to_path(entry);
-  return !is_hidden(path) &&
-         (format_named_by(path) || is_one_of(extension_of(path), ".azw3 .doc .mobi .odt .pdf .rtf"));
-}
 
 void renumber(Block& block, const Manuscript& before) {
   const std::string prefix = fmt::format("part{}-", before.chapters.size());
@@ -49,106 +30,128 @@ void renumber(Block& block, const Manuscript& before) {
 }
 
 /// A file with no heading gets its name as one.
-void append_part(Manuscript& book, Manuscript part, const fs::path& file) {
+void append_part(Manuscript& book, Manuscript part, const std::string& path) {
   if (!part.chapters.empty() && std::ranges::none_of(part.chapters[0], &Block::level)) {
-    part.chapters[0].insert(part.chapters[0].begin(),
-                            Block{.kind = Block::Kind::heading,
-                                  .level = 2,
-                                  .inlines = {{.text = tidy_line(path_text(without_extension(file).filename()))}}});
+    part.chapters[0].insert(
+        part.chapters[0].begin(),
+        Block{.kind = Block::Kind::heading,
+              .level = 2,
+              .inlines = {{.text = tidy_line(path_text(to_path(stem_of_entry(path)).filename()))}}});
   }
-  for (auto* groups : {&part.chapters, &part.notes}) {
-    for (std::vector<Block>& blocks : *groups) {
-      std::ranges::for_each(blocks, [&](Block& block) { renumber(block, book); });
-    }
-  }
+  for_each_block(part, [&](Block& block) { renumber(block, book); });
+  book.pictures_left_out += part.pictures_left_out;
   book.authors = book.authors.empty() ? part.authors : book.authors;
   std::ranges::move(part.chapters, std::back_inserter(book.chapters));
   std::ranges::move(part.notes, std::back_inserter(book.notes));
   std::ranges::move(part.pictures, std::back_inserter(book.pictures));
 }
 
-std::string join_chapters(const FileTree& files, const std::string& title, std::string_view encoding) {
-  auto chapters = transformed(files.paths, [](const std::string& path) {
-    return std::pair(natural_key(path_text(without_extension(to_path(path)))), path);
-  });
-  std::ranges::sort(chapters);
-
-  TextAllowance allowance(path_text(files.name));
-  std::vector<std::string> contents;
-  for (const auto& [key, path] : chapters) {
-    auto bytes = files.read(path);
-    if (!bytes) {
-      throw InputError("{}: this is past the limit of {} MiB, or is a link that leads out of the folder",
-                       path_text(files.name / to_path(path)), k_largest_text / k_mebibyte);
+std::string all_text_of(const Manuscript& part) {
+  std::string text;
+  for_each_block(part, [&](const Block& block) {
+    std::string readings;
+    for (const Inline& each : block.inlines) {
+      text += each.kind == Inline::Kind::text ? each.text : " " + each.text + " ";
+      readings += each.reading;
     }
-    const auto format = format_named_by(to_path(path));
-    format == Format::text || format == Format::markdown ? allowance.spend_on_lines(*bytes)
-                                                         : allowance.spend_on_markup(*bytes);
-    contents.push_back(std::move(*bytes));
-  }
+    text += " " + readings + " ";
+  });
+  return text;
+}
 
+SourceRemark remark_on_unused(const FileTree& files, const std::vector<std::string>& paths) {
+  return {fmt::format("{}: passed over {}, neither a chapter nor a picture in one: {}", path_text(files.name),
+                      count_of(paths.size(), "file"), join(paths, ", ", tidy_line))};
+}
+
+LoadedBook join_chapters(const FileTree& files, ChapterFiles found, const std::string& title,
+                         std::string_view encoding) {
   Manuscript book{.title = tidy_line(title), .uuid = uuid_for(title), .languages = undetermined_languages()};
-  for (size_t index = 0; index < chapters.size(); ++index) {
-    const std::string& path = chapters[index].second;
-    const auto document = open_document(contents[index], files.name / to_path(path), encoding);
+  std::vector<SourceRemark> remarks;
+  std::set<std::string> pictures;
+  for (const auto& [path, bytes] : found.chapters) {
+    const fs::path file = files.name / to_path(path);
+    const auto remark = [&](std::string_view message, bool is_loss) {
+      remarks.push_back({fmt::format("{}: {}", tidy_line(path_text(file)), message), is_loss});
+    };
+    if (is_blank(bytes)) {
+      remark("passed over, as it is empty", false);
+      continue;
+    }
+    const auto document = open_document(bytes, file, encoding);
+    const std::string folder = folder_of_entry(path);
     const Edition source{
         .translations = Translations(document->book().units.size()),
         .languages = book.languages,
-        .read_sibling = [&](const std::string& url) { return files.read(folder_of_entry(path) + url); }};
-    append_part(book, document->manuscript(source), to_path(path));
+        .read_sibling = [&](const std::string& url) { return files.read(*pictures.insert(folder + url).first); }};
+    Manuscript part = document->manuscript(source);
+    // With no translations, a page is written as it came, but in UTF-8.
+    const Format format = document->format();
+    const std::string shown =
+        shown_text(format == Format::html ? document->write(source) : bytes, file, format, encoding);
+    const auto lost = lost_words(shown, all_text_of(part), false);  // notes and lists are numbered anew
+    if (!lost.empty()) {
+      remark(describe_loss(lost), true);
+    } else if (part.chapters.empty()) {
+      remark("passed over, as it has no text", false);
+    }
+    append_part(book, std::move(part), path);
   }
   if (book.chapters.empty()) {
     throw InputError("{}: no chapters were found in it. They may be text, Markdown, HTML, DOCX, FB2 or EPUB files",
                      path_text(files.name));
   }
-  return manuscript_as_epub(book);
+  std::erase_if(found.others, [&](const std::string& path) { return pictures.contains(path); });
+  if (!found.others.empty()) {
+    remarks.push_back(remark_on_unused(files, found.others));
+  }
+  if (book.pictures_left_out > 0) {
+    remarks.push_back({fmt::format("{}: alt text stands in for {} that could not be read", path_text(files.name),
+                                   count_of(book.pictures_left_out, "picture"))});
+  }
+  return {manuscript_as_epub(book), std::move(remarks)};
 }
 
-/// Apple Books keeps an EPUB so.
-std::string pack_unzipped_epub(const FileTree& files) {
-  std::vector<ZipEntry> entries{{"mimetype", "application/epub+zip"}};
-  size_t size = 0;
-  for (const std::string& path : files.paths) {
-    if (auto bytes = path == "mimetype" ? std::nullopt : files.read(path)) {
-      size += entries.emplace_back(ZipEntry{path, std::move(*bytes)}).content.size();
-    }
-    if (size > k_largest_book) {
-      throw InputError("{}: it is larger than the limit of {} MiB", path_text(files.name), k_largest_book / k_mebibyte);
-    }
+/// The only book among the files is translated in place, which keeps more of it than joining would.
+LoadedBook take_only_book(const FileTree& files, ChapterFiles found) {
+  LoadedBook book{std::move(found.chapters[0].bytes)};
+  if (!found.others.empty()) {
+    book.remarks.push_back(remark_on_unused(files, found.others));
   }
-  return pack_zip(entries);
+  return book;
 }
 
 }  // namespace
 
-std::string import_folder(const fs::path& folder, std::string_view encoding) {
+LoadedBook import_folder(const fs::path& folder, std::string_view encoding) {
   FileTree files{folder, {}, reader_within(folder)};
   size_t entries = 0;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     if (++entries > k_most_entries) {
       throw InputError("{}: the folder has more entries than the limit of {}", path_text(folder), k_most_entries);
     }
-    if (const fs::path path = entry.path().lexically_relative(folder); !entry.is_directory() && !is_hidden(path)) {
-      files.paths.push_back(path_text(path.generic_u8string()));
+    if (!entry.is_directory()) {
+      files.paths.push_back(path_text(entry.path().lexically_relative(folder).generic_u8string()));
     }
   }
-  std::ranges::sort(files.paths);
-  if (fs::exists(folder / "META-INF/container.xml")) {
-    return pack_unzipped_epub(files);
-  }
-  std::erase_if(files.paths, std::not_fn(is_chapter));
-  return join_chapters(files, path_text(fs::canonical(folder).filename()), encoding);
+  ChapterFiles found = find_chapter_files(files);
+  return found.chapters.size() == 1 && found.has_unzipped_epub
+             ? take_only_book(files, std::move(found))
+             : join_chapters(files, std::move(found), path_text(fs::canonical(folder).filename()), encoding);
 }
 
-std::string import_archive(std::string_view bytes, const fs::path& name, std::string_view encoding) {
+LoadedBook import_archive(std::string_view bytes, const fs::path& name, std::string_view encoding) {
   const ZipArchive archive(bytes, path_text(name));
-  FileTree files{name, archive.entries(), [&](const std::string& path) { return archive.read(path); }};
-  std::erase_if(files.paths, std::not_fn(is_chapter));
-  archive.require_room_for(files.paths);
-  if (files.paths.size() == 1 && is_one_of(extension_of(to_path(files.paths[0])), ".docx .epub")) {
-    return read_entry(archive, files.paths[0]);
-  }
-  return join_chapters(files, path_text(without_extension(name).filename()), encoding);
+  const FileTree files{name, archive.entries(), [&](const std::string& path) { return archive.read(path); }};
+  std::vector<std::string> texts = files.paths;
+  std::erase_if(texts, std::not_fn(is_named_as_chapter));
+  archive.require_room_for(texts);
+  ChapterFiles found = find_chapter_files(files);
+  const bool is_one_book =
+      found.chapters.size() == 1 &&
+      (found.has_unzipped_epub || is_one_of(extension_of(to_path(found.chapters[0].path)), ".docx .epub"));
+  return is_one_book ? take_only_book(files, std::move(found))
+                     : join_chapters(files, std::move(found), path_text(without_extension(name).filename()), encoding);
 }
 
 }  // namespace tomeglot
