@@ -1,11 +1,14 @@
 """Measure what reading and writing a book costs, and how quickly one that is past a limit is refused.
 
-    python3 bench/books.py BOOK.epub
+    python3 bench/books.py BOOK.epub [--ledger FOLDER]
 
 The book is pseudo-translated beside a copy that has every page ten times. The least of three runs counts.
+The ledger's verdict is printed for both, and for every book in FOLDER. Text that was not read makes the exit code 1.
 """
 
 import argparse
+import json
+import os
 import re
 import resource
 import subprocess
@@ -20,6 +23,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from support.oversized import OVERSIZED  # noqa: E402
 
 MEMORY_CAP = 10**9
+BINARY = Path(os.environ.get("TOMEGLOT_UNDER_TEST", ROOT / "build/tomeglot")).resolve()
 
 
 def tenfold(book: Path, larger: Path) -> None:
@@ -46,7 +50,7 @@ def pseudo_translate(book: Path, folder: Path) -> tuple[float, float, float, str
     """CPU seconds, seconds on the clock, peak megabytes, and what was printed."""
     usage, output = folder / "usage", folder / "out.epub"
     output.unlink(missing_ok=True)
-    command = [str(ROOT / "build/tomeglot"), "translate", str(book), "--to", "ru", "--pseudo", "-o", str(output)]
+    command = [str(BINARY), "translate", str(book), "--to", "ru", "--pseudo", "-o", str(output)]
     result = subprocess.run(
         ["/usr/bin/time", "--quiet", "--format=%U %S %e %M", f"--output={usage}", *command],
         capture_output=True,
@@ -58,10 +62,27 @@ def pseudo_translate(book: Path, folder: Path) -> tuple[float, float, float, str
     return user + system, elapsed, kibibytes * 1024 / 1e6, (result.stdout + result.stderr).strip()
 
 
+def check_ledger(book: Path) -> bool:
+    """Prints the verdict, and says whether all of the text was read."""
+    command = [str(BINARY), "translate", str(book), "--from", "en", "--to", "ru", "--dry-run", "--json"]
+    report = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
+    if "error" in report:
+        print(f"  {book.name}: refused: {report['error']}")
+        return False
+    letters, unread = report["ledger"]["letters"], report["ledger"]["unread"]
+    print(f"  {book.name}: {sum(each['letters'] for each in unread)} of {letters} letters unread")
+    for each in unread:
+        print(f"    {each['place']}: {each['excerpt']}")
+    return not unread
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("book", type=Path)
-    book: Path = parser.parse_args().book.resolve()
+    parser.add_argument("--ledger", type=Path, metavar="FOLDER", help="more books to count, at any depth")
+    arguments = parser.parse_args()
+    book: Path = arguments.book.resolve()
+    others: list[Path] = sorted(filter(Path.is_file, arguments.ledger.rglob("*"))) if arguments.ledger else []
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -75,6 +96,10 @@ def main() -> None:
             make(folder / file)
             _, elapsed, megabytes, said = pseudo_translate(folder / file, folder)
             print(f"  {file:<15} {elapsed:5.2f} s {megabytes:4.0f} MB  {'refused' if message in said else said}")
+        print("\nThe ledger:")
+        verdicts = [check_ledger(each) for each in (book, folder / "tenfold.epub", *others)]
+    print(f"All text was read in {sum(verdicts)} of {len(verdicts)} books")
+    sys.exit(0 if all(verdicts) else 1)
 
 
 if __name__ == "__main__":

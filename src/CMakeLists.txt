@@ -47,6 +47,7 @@ add_folder(container USES text LINKS EXPAT::EXPAT PkgConfig::gumbo PkgConfig::li
 add_layer(names HOT)
 add_folder(glossary USES book container LINKS ${csv_LIBRARY})
 add_folder(checks USES glossary)
+add_folder(ledger USES book container LINKS ICU::uc PkgConfig::md4c)
 
 add_layer(formats)
 add_folder(manuscript USES container LINKS PkgConfig::stb)
@@ -62,7 +63,7 @@ add_folder(pipeline USES story)
 add_layer(rig)
 add_folder(rig USES llm LINKS CURL::libcurl PkgConfig::libarchive PkgConfig::libmd)
 add_folder(settings USES pipeline rig LINKS PkgConfig::tomlplusplus)
-add_folder(project USES settings formats)
+add_folder(project USES settings formats ledger)
 add_folder(serving USES project)
 
 add_layer(commands)

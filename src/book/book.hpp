@@ -47,6 +47,7 @@ struct Book {
   std::vector<std::string> chapters;            ///< their titles, which may be empty
   std::vector<Unit> units;                      ///< in reading order
   std::map<std::string, std::string> readings;  ///< from ruby: 山 is read やま
+  std::vector<Unit> repeats;                    ///< text that borrows its translation, as most contents entries do
 
   /// Puts a unit in the last chapter, and decides whether it has anything to translate.
   void add(Unit unit);

@@ -35,14 +35,16 @@ ExitCode run_export(const ExportArguments& arguments) {
     std::cerr << fmt::format("{} is damaged or missing, so {} is read instead. The next run makes a new copy\n",
                              path_text(project.source_copy()), path_text(source.path));
   }
-  const Report report = make_report(project);  // first, so that it claims no more than the file has
+  Report report = make_report(project);  // first, so that it claims no more than the file has
   const Exported exported = export_project(project, source, order);
+  report.ledger = require_ledger(project);
   for (const std::string& remark : exported.remarks) {
     std::cerr << remark << '\n';
   }
   std::cout << fmt::format("Wrote {}: {} of {} translated{}\n", arguments.output, report.counts.translated,
                            count_of(report.counts.to_translate(), "paragraph"),
                            report.is_complete() || !exported.is_book ? "" : "; the rest are in the source language");
+  std::cout << unread_text(report.ledger);
   if (exported.can_be_imported) {
     std::cerr << "Once it is edited, 'tomeglot import' brings it back.\n";
   }

@@ -58,6 +58,7 @@ Json report_json(const Report& report) {
           {"cost", report.reported_cost > 0 ? Json(report.reported_cost) : Json()},
           {"chapters", array_of(report.chapters, chapter_json)},
           {"untranslated", array_of(report.untranslated, remark_json)},
+          {"ledger", ledger_json(report.ledger)},
           {"skipped", array_of(report.skipped, remark_json)},
           {"findings", array_of(report.findings, remark_json)}};
 }
@@ -88,7 +89,7 @@ std::string error_json(const fs::path& book, const std::exception& error) {
 }
 
 std::string estimate_json(const fs::path& book, const LanguagePair& languages, const Estimate& estimate,
-                          const Forecast& forecast) {
+                          const Forecast& forecast, const Ledger& ledger) {
   const auto chapter_estimate = [](const Estimate::Chapter& chapter) -> Json {
     return {{"number", chapter.number},
             {"title", chapter.title},
@@ -105,6 +106,7 @@ std::string estimate_json(const fs::path& book, const LanguagePair& languages, c
                   {"machine", forecast.machine},
                   {"tokens_per_second", std::llround(forecast.speeds.of(Role::translator).writing)},
                   {"download_bytes", forecast.download},
+                  {"ledger", ledger_json(ledger)},
                   {"chapters", array_of(estimate.chapters, chapter_estimate)}}) +
          "\n";
 }

@@ -78,7 +78,7 @@ std::string status_text(const Report& report, bool all) {
   }
   const size_t most = all ? std::numeric_limits<size_t>::max() : k_few;
   return text + "\n" + summarise(report) + list_remarks("Untranslated", report.untranslated, most) +
-         list_remarks("To look at", report.findings, most) +
+         unread_text(report.ledger, most) + list_remarks("To look at", report.findings, most) +
          list_remarks("Left as it is", report.skipped, all ? most : 0);
 }
 
@@ -104,6 +104,7 @@ std::string delivery_text(const Delivery& delivery, const PipelineOptions& optio
   state = delivery.complete ? state : ", but it is incomplete";
   std::string text = fmt::format("Wrote {}{}\n", path_text(delivery.output), state) + summarise(report) +
                      list_remarks("Untranslated, and left in the source language", report.untranslated, k_few);
+  text += unread_text(report.ledger);
   if (delivery.run) {
     text += fmt::format("\nThis run: {}. To see where the time went: tomeglot report {}\n", pace_text(*delivery.run),
                         path_text(report.project));

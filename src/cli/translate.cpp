@@ -76,7 +76,10 @@ ExitCode dry_run(const Order& order, bool json) {
   const LanguagePair languages = languages_of(source, settings);
   const Forecast forecast = forecast_for(settings);
   const Estimate estimate = estimate_cost(source.book(), settings.pipeline, forecast.speeds);
-  std::cout << (json ? estimate_json : estimate_text)(order.book, languages, estimate, forecast) << std::flush;
+  const Ledger ledger = ledger_of(source);
+  std::cout << (json ? estimate_json(order.book, languages, estimate, forecast, ledger)
+                     : estimate_text(order.book, languages, estimate, forecast) + unread_text(ledger))
+            << std::flush;
   return ExitCode::done;
 }
 
@@ -88,6 +91,7 @@ ExitCode deliver(const Delivery& delivery, const Settings& settings, bool json) 
 ExitCode run_pseudo(const Order& order, bool json) {
   const Source source = order.read_book();
   tell_of_import(source);
+  const Ledger ledger = ledger_of(source);
   const PseudoBook written = write_pseudo_book(source, order.output, order.settings);
   for (const std::string& remark : written.remarks) {
     std::cerr << remark << '\n';
@@ -98,13 +102,14 @@ ExitCode run_pseudo(const Order& order, bool json) {
                           {"to", written.languages.target.tag},
                           {"pseudo", true},
                           {"paragraphs", {{"translated", written.translated}, {"skipped", written.skipped}}},
+                          {"ledger", ledger_json(ledger)},
                           {"output", path_text(written.output)}});
   } else {
     std::cout << fmt::format("Wrote {}: letters swapped in {}; {} skipped", path_text(written.output),
                              count_of(written.translated, "paragraph"), written.skipped);
   }
-  std::cout << '\n' << std::flush;
-  return ExitCode::done;
+  std::cout << '\n' << (json ? "" : unread_text(ledger)) << std::flush;
+  return within_chapters(ledger, settings.pipeline.chapters).unread.empty() ? ExitCode::done : ExitCode::incomplete;
 }
 
 ExitCode run_translate(const TranslateArguments& arguments) {

@@ -64,6 +64,9 @@ std::optional<bool> Report::Length::is_within_five_percent() const {
 }
 
 bool Report::is_complete(const ChapterSelection& selection) const {
+  if (ledger && !within_chapters(*ledger, selection).unread.empty()) {
+    return false;
+  }
   return !chapters.empty() && std::ranges::all_of(chapters, [&](const Chapter& chapter) {
     return !selection.contains(chapter.number) || chapter.counts.translated == chapter.counts.to_translate();
   });
@@ -74,6 +77,7 @@ Report make_report(Project& project, const std::function<FindingsByUnit()>& find
   Store& store = project.store();
   store.snapshot([&] {
     report.book = project.book_name();
+    report.ledger = stored_ledger(store);
     report.volume = project.is_in_series() ? std::optional(project.volume()) : std::nullopt;
     if (const auto languages = project.languages()) {
       report.from = languages->source.tag;

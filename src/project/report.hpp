@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/options.hpp"
+#include "project/ledger_record.hpp"
 #include "project/project.hpp"
 
 namespace tomeglot {
@@ -52,6 +53,7 @@ struct Report {
   std::vector<Remark> untranslated;
   std::vector<Remark> skipped;
   std::vector<Remark> findings;
+  std::optional<Ledger> ledger;
   std::optional<Length> length;
   std::vector<StageCost> costs;
   double reported_cost = 0;  ///< in the service's currency

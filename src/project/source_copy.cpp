@@ -1,3 +1,4 @@
+#include "project/ledger_record.hpp"
 #include "project/project.hpp"
 #include "project/set_aside.hpp"
 #include "project/source.hpp"
@@ -49,6 +50,7 @@ UnitSync Project::take_in(Source& source, const LanguagePair& languages, std::op
   const bool is_our_copy = is_same_book && lies_within(source.path, m_folder);
   const bool is_read_alike = is_same_book && m_store.property(Property::source_encoding) == source.encoding;
   replace_source_copy(source, hash);
+  const Ledger ledger = ledger_of(source);
   UnitSync sync;
   m_store.transaction([&] {
     if (!is_our_copy) {
@@ -61,6 +63,7 @@ UnitSync Project::take_in(Source& source, const LanguagePair& languages, std::op
     m_store.set_property(Property::source_language, languages.source.tag);
     m_store.set_property(Property::target_language, languages.target.tag);
     m_store.set_property(Property::length_ratio, length_ratio ? fmt::format("{}", *length_ratio) : "");
+    save_ledger(m_store, ledger);
     sync = m_store.sync_units(source.book(), is_read_alike ? SourceChange::new_reader : SourceChange::new_file);
   });
   source.unit_ids = sync.ids;

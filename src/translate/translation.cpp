@@ -78,6 +78,9 @@ Delivery Translator::translate(const Order& order, QueueTicket& ticket) {
     const Report::Counts& counts = delivery.report.counts;
     variables["TOMEGLOT_MESSAGE"] =
         fmt::format("{} of {} translated", counts.translated, count_of(counts.to_translate(), "paragraph"));
+    if (const auto& ledger = delivery.report.ledger; ledger && !ledger->unread.empty()) {
+      variables["TOMEGLOT_MESSAGE"] += fmt::format("; {} not read", count_of(ledger->unread_letters(), "letter"));
+    }
     run_hook(delivery.complete ? hooks.on_finish : hooks.on_failure, delivery.complete ? "finish" : "failure",
              variables, m_observer);
     return delivery;

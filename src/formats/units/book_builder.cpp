@@ -146,6 +146,7 @@ std::vector<TextOrigin::Part> BookBuilder::borrow(Entry& entry) {
     return {{add_label(unit)}};
   }
   if (const auto repeated = find_repeated(unit, entry.file)) {
+    m_book.repeats.push_back(unit);
     return {{repeated}};
   }
   for (size_t space = text.find(' ', 1); space != std::string::npos && !contains(text, "<");
@@ -162,6 +163,7 @@ std::vector<TextOrigin::Part> BookBuilder::borrow(Entry& entry) {
       const auto repeated = find_repeated(before, entry.file);
       first.unit = repeated ? *repeated : add_label(before);
     }
+    m_book.repeats.push_back(unit);
     const size_t end = range_of(number, text).end;
     return {first, {.text = text.substr(end, space + 1 - end)}, {find_repeated(title, entry.file)}};
   }

@@ -72,8 +72,11 @@ function describeRun({ progress, question }) {
   return { title: `Translating: ${Math.floor(100 * share)}%${finish || ""}`, detail, share };
 }
 
-/** @param {Book} book @param {Counts} chosen those of the chapters to translate @param {Counts} whole @returns {Rest} */
-function describeRest(book, { all, translated, proofread }, whole) {
+/**
+ * @param {Book} book @param {Counts} chosen those of the chapters to translate @param {Counts} whole
+ * @param {boolean} hasUnread @returns {Rest}
+ */
+function describeRest(book, { all, translated, proofread }, whole, hasUnread) {
   const { failure, options } = book.state;
   const start = () => resume(book, "all");
   const goOn = () => resume(book, book.state.has_finished ? "all" : goalOf(book));
@@ -111,7 +114,7 @@ function describeRest(book, { all, translated, proofread }, whole) {
     const detail = `The model has to look at ${countOf(book.amendmentCount, "paragraph")}.`;
     return { title: "Names have changed", detail, action: "Amend them", start };
   }
-  return { title: "The translation is done", detail: "" };
+  return { title: hasUnread ? "The translation is incomplete" : "The translation is done", detail: "" };
 }
 
 /** @param {Book} book @param {Counts} counts */
@@ -173,13 +176,13 @@ export function runPanel(book) {
   const actions = h("footer");
   let shownActions = "";
 
-  /** @param {Counts[]} chapters @param {string[]} log */
-  const update = (chapters, log) => {
+  /** @param {Counts[]} chapters @param {string[]} log @param {boolean} hasUnread */
+  const update = (chapters, log, hasUnread) => {
     const { running, question, chapter_ranges: ranges } = book.state;
     const isChosen = (/** @type {number} */ number) =>
       ranges.length === 0 || ranges.some(([first, last]) => first <= number && number <= last);
     const counts = total(chapters.filter((_, index) => isChosen(index + 1)));
-    const rest = describeRest(book, counts, total(chapters));
+    const rest = describeRest(book, counts, total(chapters), hasUnread);
     const run = describeRun(book.state);
     fill(title, (running ? run : rest).title);
     fill(detail, (running ? run : rest).detail);

@@ -5,12 +5,14 @@ import { attempt, button, fill, h } from "./dom.js";
 import { showExchange } from "./exchange.js";
 import { showOptions } from "./options.js";
 import { runPanel } from "./run-panel.js";
+import { unreadSection } from "./unread.js";
 import { countOf, durationText, figure, titleOf } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {{stage: string, requests: number, retries: number, prompt_tokens: number, reply_tokens: number,
  *   seconds: number}} StageCost */
 /** @typedef {{proofread: number[], stages: StageCost[], cost: number | null, timeline: string, log: string[],
+ *   ledger: {unread: import('./unread.js').Unread[]} | null,
  *   last_run: {seconds: number, servers: {server: string, idle_seconds: number}[]} | null}} Report */
 /** @typedef {{all: number, translated: number, proofread: number, edited: number, flagged: number}} Tally */
 
@@ -115,6 +117,7 @@ export async function overviewView(desk, _, signal) {
     "aria-label": "Map of the chapters",
   });
   const about = h("span", { class: "quiet" });
+  const unread = h("div");
   const reported = h("section");
   const log = h("pre", { class: "card log", tabindex: 0 });
   const messages = h("details", { class: "messages", hidden: true }, h("summary", {}, "Messages of the run"), log);
@@ -129,6 +132,7 @@ export async function overviewView(desk, _, signal) {
     panel.update(
       chapters.map((tally) => (report ? tally : { ...tally, proofread: tally.translated })),
       report?.log ?? [],
+      Boolean(report?.ledger?.unread.length),
     );
     fill(about, describeBook(book));
     const picture = JSON.stringify([chapters, book.state.progress?.activities.map(({ chapter }) => chapter)]);
@@ -159,6 +163,7 @@ export async function overviewView(desk, _, signal) {
     ) {
       asked = { at: Date.now(), version, running };
       report = /** @type {Report} */ (await get(`${book.route}/report`));
+      fill(unread, unreadSection(report.ledger?.unread ?? []));
       fill(reported, ...reportSection(report));
       fill(
         log,
@@ -189,6 +194,7 @@ export async function overviewView(desk, _, signal) {
         button("Edit in Word", () => showExchange(book), { class: "plain" }),
       ),
       panel.element,
+      unread,
       figures,
       h("h2", {}, "Chapters"),
       map,

@@ -97,6 +97,7 @@ WebReply tell_report(const Call& call) {
   }
   const auto run = read_run_report(project.folder());
   return json_reply({{"proofread", proofread},
+                     {"ledger", ledger_json(report.ledger)},
                      {"stages", stages},
                      {"cost", report.reported_cost > 0 ? Json(report.reported_cost) : Json()},
                      {"last_run", run ? parse_json(run_report_json(*run)) : Json()},
