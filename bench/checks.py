@@ -34,6 +34,13 @@ COLUMNS = ("reference", "post_edit")
 NARRATORS = {"detestable": "female", "forever_snow": "unknown"}
 LETTERS = {"ru": "аеиоуклмнрст", "de": "aeiouklmnrst", "es": "aeiouklmnrst", "zh": "玛拉德斯特", "ja": "マラドスト"}
 STRANGERS = {"ru": "Джордж", "de": "Georg", "es": "Jorge", "zh": "乔治", "ja": "ジョージ"}
+NOTES = {
+    "ru": "Примечание: игра слов.",
+    "de": "Anmerkung: ein Wortspiel.",
+    "es": "Nota: un juego de palabras.",
+    "zh": "译注：双关语。",
+    "ja": "訳注：言葉遊び。",
+}
 LOOKALIKES = dict(zip("aeopcаеорс", "аеорсaeopc", strict=True))
 # The expected length follows the book's own, so faults of length are planted in only this share of it.
 FEW = 0.25
@@ -154,6 +161,18 @@ def drop_sentence(paragraph: Paragraph, dice: random.Random) -> str | None:
     return "".join(sentences)
 
 
+def add_markup(paragraph: Paragraph, dice: random.Random) -> str | None:
+    """Of the kinds that cannot be removed for sure."""
+    words = list(re.finditer(r"\w+", paragraph.text))
+    found = dice.choice(words) if words else None
+    shape = dice.choice(["**{}", "{}\ufffd", "{} 🙂", "[{}](https://example.com)"])
+    return paragraph.replace(found, shape.format(found[0])) if found else None
+
+
+def add_note(paragraph: Paragraph, dice: random.Random) -> str | None:
+    return f"{paragraph.text} {dice.choice(['({})', '[{}]', '{}']).format(NOTES[paragraph.language])}"
+
+
 Plant = Callable[[Paragraph, random.Random], str | None]
 FAULTS: dict[str, tuple[Plant, str]] = {
     "A name misspelled": (misspell_name, "name"),
@@ -166,6 +185,8 @@ FAULTS: dict[str, tuple[Plant, str]] = {
     "A quotation mark dropped": (drop_quote, "quotes"),
     "A sentence said 2 to 6 times": (repeat_sentence, "doubled length refused"),
     "Cut to 15-40% of its length": (cut_short, "length refused"),
+    "Markup or a stray character added": (add_markup, "additions"),
+    "A translator's note added": (add_note, "additions"),
 }
 # No check looks for this, which takes a reader. It is counted apart, to show the limit.
 OUT_OF_REACH: dict[str, tuple[Plant, str]] = {"One sentence dropped": (drop_sentence, "length name numbers quotes")}

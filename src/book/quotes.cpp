@@ -92,4 +92,34 @@ std::vector<QuoteMark> find_quote_marks(std::u32string_view text) {
   return marks;
 }
 
+Speech speech_in(std::string_view paragraph) {
+  constexpr std::u32string_view k_dashes = U"—–―";
+  constexpr std::u32string_view k_stops = U",.!?…—–，。！？";
+  const std::u32string text = to_utf32(tidy_line(paragraph));
+  if (text.size() < 2) {
+    return Speech::none;
+  }
+  if (is_any_of(text[0], k_dashes)) {  // with no stop, it is the author of a motto or an item of a list
+    const bool is_bare = text.find_first_of(k_dashes, 1) == std::u32string::npos;
+    return !is_any_of(text.back(), k_stops) ? Speech::none : is_bare ? Speech::bare : Speech::opening;
+  }
+  const std::vector<QuoteMark> marks = find_quote_marks(text);
+  if (marks.empty() || marks[0].at != 0 || !marks[0].opens) {
+    return Speech::none;
+  }
+  const auto end = std::ranges::find_if(marks, [](const QuoteMark& mark) { return !mark.opens && mark.depth == 0; });
+  if (end == marks.end()) {
+    return Speech::opening;  // it goes on in the next paragraph
+  }
+  const bool is_bare = std::ranges::none_of(std::u32string_view(text).substr(end->at), is_alphanumeric);
+  const bool has_stop = is_any_of(seen_before(text, end->at), k_stops) || text[0] == U'「' ||
+                        (is_bare && is_any_of(seen_after(text, end->at), k_stops));
+  return !has_stop ? Speech::none : is_bare ? Speech::bare : Speech::opening;
+}
+
+bool has_speech_marks(std::string_view paragraph) {
+  const std::u32string text = to_utf32(tidy_line(paragraph));
+  return !text.empty() && (is_any_of(text[0], U"-—–―−") || !find_quote_marks(text).empty());
+}
+
 }  // namespace tomeglot

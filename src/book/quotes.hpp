@@ -22,4 +22,16 @@ struct QuoteMark {
 /// The quote marks of any language, in order. Apostrophes, feet and inches are not among them.
 std::vector<QuoteMark> find_quote_marks(std::u32string_view text);
 
+enum class Speech {
+  none,     ///< the paragraph does not open with any
+  opening,  ///< "Come in," he said.
+  bare,     ///< "Come in."
+};
+
+/// For a paragraph without tags. Speech is quoted, or follows a dash.
+Speech speech_in(std::string_view paragraph);
+
+/// Whether a paragraph without tags opens with a dash or has a quote mark.
+bool has_speech_marks(std::string_view paragraph);
+
 }  // namespace tomeglot

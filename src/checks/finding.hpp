@@ -26,6 +26,7 @@ enum class FindingKind {
   numbers,
   quotes,
   doubled,
+  additions,
   language,
   unchanged,
   untranslated,
@@ -33,6 +34,7 @@ enum class FindingKind {
   fallback,
   tags,
   stage_failed,
+  stage_retried,
   note,
   pun,
   verse,
@@ -91,6 +93,11 @@ struct Finding {
 
 inline bool is_doubt(const Finding& finding) {
   return finding.row().finder == Finder::doubt;
+}
+
+/// A person may add to a text what they like.
+inline bool blames_a_model(const Finding& finding) {
+  return finding.kind == FindingKind::additions;
 }
 
 inline bool is_amendment(const Finding& finding) {

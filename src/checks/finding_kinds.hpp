@@ -27,6 +27,7 @@ Complaint check_quotes(const Sample& sample);
 // These can find several faults, so that a correction which mends one of them shows as progress.
 std::vector<std::string> check_names(const Sample& sample);
 std::vector<std::string> check_gender(const Sample& sample);
+std::vector<std::string> check_additions(const Sample& sample);
 
 /// The longest repetition, in characters, that a translation of `source` may have.
 size_t allowed_repetition(std::string_view source, std::optional<double> length_ratio);
@@ -71,6 +72,7 @@ inline constexpr auto k_finding_kinds = std::to_array<FindingKindRow>({
     {FindingKind::numbers, "numbers", "Numbers", 2, Finder::doubt, Mender::correction, one<check_numbers>},
     {FindingKind::quotes, "quotes", "Quotes", 1, Finder::doubt, Mender::correction, one<check_quotes>},
     {FindingKind::doubled, "doubled", "Doubled", 1, Finder::doubt, Mender::correction, one<check_doubled>},
+    {FindingKind::additions, "additions", "Added by the model", 2, Finder::doubt, Mender::correction, check_additions},
     {FindingKind::language, "language", "Language", 3, Finder::doubt, Mender::correction, one<check_language>},
     {FindingKind::unchanged, "unchanged", "Same as the source", 3, Finder::doubt, Mender::person, one<check_unchanged>},
     {FindingKind::untranslated, "untranslated", "Untranslated", 3, Finder::draft, Mender::person},
@@ -78,6 +80,7 @@ inline constexpr auto k_finding_kinds = std::to_array<FindingKindRow>({
     {FindingKind::fallback, "fallback", "Drafted by the other model", 2, Finder::draft, Mender::person},
     {FindingKind::tags, "tags", "Formatting", 1, Finder::draft, Mender::person},
     {FindingKind::stage_failed, "stage-failed", "Stage failed", 1, Finder::stage, Mender::person},
+    {FindingKind::stage_retried, "stage-retried", "Stage being tried again", 1, Finder::stage, Mender::person},
     {FindingKind::note, "note", "Reviewer’s note", 2, Finder::reviewer, Mender::correction},
     {FindingKind::pun, "pun", "Pun", 2, Finder::reviewer, Mender::person},
     {FindingKind::verse, "verse", "Verse", 2, Finder::reviewer, Mender::person},

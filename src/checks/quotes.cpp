@@ -1,3 +1,5 @@
+#include "book/quotes.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -53,6 +55,9 @@ Complaint check_quotes(const Sample& sample) {
   }
   if (has_unpaired_bracket(translation) && !has_unpaired_bracket(source)) {
     return "a bracket has no partner";
+  }
+  if (!has_speech_marks(sample.translation) && speech_in(sample.source) != Speech::none) {
+    return "the source opens with speech, which the translation does not mark";
   }
   return std::nullopt;
 }

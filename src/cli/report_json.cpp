@@ -28,6 +28,10 @@ Json remark_json(const Report::Remark& remark) {
           {"message", remark.finding.message}};
 }
 
+Json failed_stage_json(const Report::FailedStage& failure) {
+  return {{"stage", failure.stage}, {"count", failure.count}, {"of", failure.noun}, {"cause", failure.cause}};
+}
+
 Json cost_json(const StageCost& cost) {
   return {{"stage", cost.stage},
           {"requests", cost.requests},
@@ -55,6 +59,8 @@ Json report_json(const Report& report) {
           {"paragraphs", counts_json(report.counts)},
           {"length", report.length ? length_json(*report.length) : Json()},
           {"stages", array_of(report.costs, cost_json)},
+          {"failed_stages", array_of(report.failed_stages, failed_stage_json)},
+          {"models", report.models},
           {"cost", report.reported_cost > 0 ? Json(report.reported_cost) : Json()},
           {"chapters", array_of(report.chapters, chapter_json)},
           {"untranslated", array_of(report.untranslated, remark_json)},

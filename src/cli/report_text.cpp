@@ -33,6 +33,23 @@ std::string describe_length(const Report::Length& length) {
                      length.is_within_five_percent() == true ? "within" : "NOT within");
 }
 
+std::string describe_failures(const Report& report) {
+  return join(report.failed_stages, "", [](const Report::FailedStage& failure) {
+    return fmt::format("Not done:   the {} stage failed on {}{}\n", failure.stage,
+                       count_of(failure.count, failure.noun),
+                       failure.cause.empty() ? "" : " (" + tidy_line(failure.cause) + ")");
+  });
+}
+
+std::string describe_models(const Report& report) {
+  std::string text;
+  for (const auto& [role, models] : report.models) {
+    text += models.size() > 1 ? fmt::format("Models:     the {} has been {}\n", role, tidy_line(join(models, " and ")))
+                              : "";
+  }
+  return text;
+}
+
 std::string summarise(const Report& report) {
   const Report::Counts& counts = report.counts;
   std::string text = fmt::format("Paragraphs: {} of {} translated", counts.translated, counts.to_translate());
@@ -41,6 +58,7 @@ std::string summarise(const Report& report) {
     text += count > 0 ? fmt::format(", {} {}", count, label) : "";
   }
   text += counts.skipped > 0 ? fmt::format("; {} more with nothing to translate\n", counts.skipped) : "\n";
+  text += describe_failures(report) + describe_models(report);
   text += report.length ? fmt::format("Length:     {}\n", describe_length(*report.length)) : "";
   text += fmt::format("Findings:   {}\n", report.findings.size());
   if (report.reported_cost > 0) {
@@ -68,8 +86,9 @@ std::string duration_text(Seconds duration) {
 }
 
 std::string status_text(const Report& report, bool all) {
-  std::string text = fmt::format("{}, {} to {}: {}{}\n\n", tidy_line(report.book), report.from, report.to,
+  std::string text = fmt::format("{}, {} to {}: {}{}{}\n\n", tidy_line(report.book), report.from, report.to,
                                  report.is_complete() ? "translated" : "incomplete",
+                                 report.failed_stages.empty() ? "" : ", with failed stages",
                                  report.running ? ", and a run is working on it" : "");
   constexpr std::string_view k_row = "{:>7} {:>11} {:>11} {:>10}  {}\n";
   text += fmt::format(k_row, "Chapter", "Paragraphs", "Translated", "Proofread", "Title");
@@ -96,8 +115,8 @@ std::string findings_text(const Report& report) {
 
 std::string delivery_text(const Delivery& delivery, const PipelineOptions& options) {
   if (options.mode == Mode::glossary) {
-    return fmt::format("The glossary is {}\nEdit it as you like, then go on with the same command without --mode.\n",
-                       path_text(delivery.output));
+    return fmt::format("The glossary is {}\n{}Edit it as you like, then go on with the same command without --mode.\n",
+                       path_text(delivery.output), describe_failures(delivery.report));
   }
   const Report& report = delivery.report;
   std::string state = options.chapters.ranges.empty() ? "" : " (the selected chapters)";
@@ -109,7 +128,11 @@ std::string delivery_text(const Delivery& delivery, const PipelineOptions& optio
     text += fmt::format("\nThis run: {}. To see where the time went: tomeglot report {}\n", pace_text(*delivery.run),
                         path_text(report.project));
   }
-  text += report.untranslated.empty() ? "" : "Run the same command again to retry just these.\n";
+  if (!report.failed_stages.empty()) {
+    text += "Run the same command again to retry just what failed.\n";
+  } else if (!report.untranslated.empty()) {
+    text += "Run the same command again to retry just these.\n";
+  }
   return text + (report.findings.empty()
                      ? ""
                      : fmt::format("\nTo see the findings: tomeglot status {}\n", path_text(report.project)));

@@ -20,8 +20,10 @@ std::string describe(const Progress& progress, int percent) {
   if (progress.time_left && progress.awaited.empty()) {
     parts[0] += fmt::format(", {} left", duration_text(*progress.time_left));
   }
-  for (const std::string& server : progress.awaited) {
-    parts.push_back("waiting for " + server);
+  for (const auto& [server, cause, next_try] : progress.awaited) {
+    parts.push_back(fmt::format("waiting for {}{}{}", server,
+                                next_try >= Seconds(1) ? ", next try in " + duration_text(next_try) : "",
+                                cause.empty() ? "" : " (" + tidy_line(cause) + ")"));
   }
   for (const auto& [stage, chapter, speed] : progress.activities) {
     const std::string place = chapter > 0 ? fmt::format("ch {}/{} ", chapter, progress.chapter_count) : "";

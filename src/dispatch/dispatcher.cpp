@@ -224,7 +224,7 @@ class Dispatcher::Impl : public NonCopyable {
       outcome.span.ending = Ending::broken_off;
       record(outcome, nullptr);
     }
-    if (!counts) {
+    if (connection.needs_recovery()) {
       slot.state = connection.is_closed() ? Slot::State::closed : Slot::State::recovering;
       dispatch();
       if (connection.is_closed()) {
@@ -253,12 +253,17 @@ class Dispatcher::Impl : public NonCopyable {
     const RequestProgress progress = slot.meter.progress();
     lock.lock();
 
+    const std::string model = result.model.empty() ? binding.model->name() : result.model;
     if (result.answer) {
       slot.stats.learn(route, progress);
+      if (const auto before = slot.stats.note_model(binding.model->name(), model)) {
+        m_observer.notice(fmt::format("The model at {} has changed from {} to {}. Each revision records which wrote it",
+                                      slot.stats.server.name, *before, model));
+      }
     }
     span.usage = result.usage;
     span.usage.seconds = progress.elapsed.count();
-    return {span, slot.meter.started(), binding.model->name(), std::move(result), counts};
+    return {span, slot.meter.started(), model, std::move(result), counts};
   }
 
   /// If the server was at fault, the work is free for any other that can do it.
@@ -302,8 +307,9 @@ class Dispatcher::Impl : public NonCopyable {
     Progress progress{.share_done = source.share_done(), .chapter_count = source.chapter_count()};
     for (const Slot& slot : m_slots) {
       const std::string& server = slot.stats.server.name;
-      if (slot.state == Slot::State::recovering && std::ranges::count(progress.awaited, server) == 0) {
-        progress.awaited.push_back(server);
+      if (slot.state == Slot::State::recovering &&
+          std::ranges::count(progress.awaited, server, &AwaitedServer::server) == 0) {
+        progress.awaited.push_back(slot.stats.state.wait_of(server));
       } else if (slot.state == Slot::State::sending && slot.assigned && slot.assigned->source == &source) {
         const PendingRequest& pending = slot.assigned->pending;
         progress.activities.push_back({pending.route.stage, pending.chapter, slot.meter.tokens_per_second()});

@@ -17,12 +17,19 @@ struct Activity {
   double tokens_per_second;  ///< 0 while the prompt is being read
 };
 
+/// A server that is down or busy.
+struct AwaitedServer {
+  std::string server;
+  std::string cause;    ///< may be empty
+  Seconds next_try{0};  ///< from now
+};
+
 struct Progress {
   double share_done = 0;
   int chapter_count = 0;
   std::optional<Seconds> time_left;
   std::vector<Activity> activities;
-  std::vector<std::string> awaited;  ///< the servers that are down
+  std::vector<AwaitedServer> awaited;
 };
 
 struct DownloadState {

@@ -1,5 +1,7 @@
 #include "dispatch/slot.hpp"
 
+#include <utility>
+
 namespace tomeglot {
 
 ServerStats::ServerStats(const Server& its_server, size_t its_number)
@@ -21,6 +23,11 @@ void ServerStats::learn(Route route, const RequestProgress& finished) {
   m_paces[route].learn(finished);
   m_overall.learn(finished);
   is_behind = false;
+}
+
+std::optional<std::string> ServerStats::note_model(const std::string& first, const std::string& model) {
+  const std::string before = std::exchange(m_latest_models.try_emplace(first, first).first->second, model);
+  return before != model ? std::optional(before) : std::nullopt;
 }
 
 void StreamMeter::start(const ChatRequest& request) {

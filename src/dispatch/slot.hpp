@@ -45,6 +45,9 @@ class ServerStats {
   const Pace& pace(Route route) const;
   void learn(Route route, const RequestProgress& finished);
 
+  /// Notes which model has answered in the place of the `first`. Returns the one before it, if that was another.
+  std::optional<std::string> note_model(const std::string& first, const std::string& model);
+
   /// The lower is asked first. One that has had no work yet counts as the fastest.
   std::pair<bool, double> rank() const { return {is_behind, m_overall.seconds_per_byte()}; }
 
@@ -59,6 +62,7 @@ class ServerStats {
  private:
   std::map<Route, Pace> m_paces;
   Pace m_overall;
+  std::map<std::string, std::string> m_latest_models;  ///< by the first
 };
 
 /// Follows a reply as it comes. The thread that reads it takes no lock.

@@ -14,7 +14,22 @@ using Kind = Failure::Kind;
 // A request that brings the server down this often is the cause, and must not hold up the book for ever.
 constexpr int k_most_crashes = 5;
 
+// A server that asks for so long a wait is told of at once.
+constexpr Seconds k_long_wait{10};
+constexpr Seconds k_longest_wait{3600};
+
 }  // namespace
+
+void ServerState::note_wait(const std::string& its_cause, Seconds length) {
+  const std::lock_guard lock(waiting);
+  cause = its_cause;
+  next_try = Clock::now() + std::chrono::duration_cast<Clock::duration>(length);
+}
+
+AwaitedServer ServerState::wait_of(const std::string& server) const {
+  const std::lock_guard lock(waiting);
+  return {server, cause, std::max(Seconds(next_try - Clock::now()), Seconds(0))};
+}
 
 std::pair<ChatResult, bool> SlotConnection::send(const ModelBinding& binding, const ChatRequest& request,
                                                  const Cancellation& recall) {
@@ -22,26 +37,34 @@ std::pair<ChatResult, bool> SlotConnection::send(const ModelBinding& binding, co
   if (result.answer || result.answer.error().is_about_the_text()) {
     stop_if_it_only_thinks(request, result);
     m_setbacks = 0;
+    m_refused_requests = 0;
     m_state.is_stall_reported = false;
     const std::lock_guard lock(m_state.restarting);
     m_state.restarted.reset();
     return {std::move(result), true};
   }
   take_note(result.answer.error());
-  if (!is_fault_of_request(binding, request) || m_cancellation.cancelled()) {
-    return {std::move(result), false};
+  const bool counts = is_fault_of_request(binding, request) && !m_cancellation.cancelled();
+  m_needs_recovery = !counts || result.failed_as(Kind::busy);
+  if (!m_needs_recovery) {
+    back_off();
   }
-  back_off();
-  return {std::move(result), true};
+  return {std::move(result), counts};
 }
 
 void SlotConnection::await_recovery(const ModelBinding& binding) {
-  while (back_off() && !passes_trial(binding) && !m_cancellation.cancelled()) {
-    if (!m_state.is_announced_down.exchange(true)) {
-      m_observer.notice(
-          fmt::format("{} is not working ({}). Its work is paused until it is back", m_server.name, m_failure.message));
-      report_stall();
+  m_needs_recovery = false;
+  const auto announce_long_wait = [&] {
+    if (m_failure.retry_after >= k_long_wait) {
+      announce_pause(fmt::format("{} asks for a wait ({}). Its work is paused for {:.0f} seconds", m_server.name,
+                                 m_failure.message, std::min(m_failure.retry_after, k_longest_wait).count()));
     }
+  };
+  announce_long_wait();
+  while (back_off() && !passes_trial(binding) && !m_cancellation.cancelled()) {
+    announce_long_wait();
+    announce_pause(
+        fmt::format("{} is not working ({}). Its work is paused until it is back", m_server.name, m_failure.message));
     restart_if_due(binding);
   }
   if (!m_cancellation.cancelled() && m_state.is_announced_down.exchange(false)) {
@@ -63,8 +86,10 @@ bool SlotConnection::close_if_spare() {
 
 bool SlotConnection::is_fault_of_request(const ModelBinding& binding, const ChatRequest& request) {
   const Kind kind = m_failure.kind;
-  if (kind == Kind::cancelled || kind == Kind::unreachable || kind == Kind::busy ||
-      (kind == Kind::crowded && close_if_spare())) {
+  if (kind == Kind::busy) {
+    return is_refused_alone(binding, request);
+  }
+  if (kind == Kind::cancelled || kind == Kind::unreachable || (kind == Kind::crowded && close_if_spare())) {
     return false;
   }
   if (kind == Kind::stalled) {
@@ -75,10 +100,32 @@ bool SlotConnection::is_fault_of_request(const ModelBinding& binding, const Chat
   return (kind == Kind::rejected && passes_trial(binding)) || ++m_crashes[request.seed] >= k_most_crashes;
 }
 
+/// A server that is busy for one request and never for a trial refuses that request, perhaps for its size. The pauses
+/// keep growing until a whole reply comes, so a limit for each minute has passed before a paragraph has spent its
+/// tries. If nothing but trials passes, the cause is rather a quota, and that must not use up the tries of the whole
+/// book.
+bool SlotConnection::is_refused_alone(const ModelBinding& binding, const ChatRequest& request) {
+  constexpr int k_answers_that_prove_it = 4;
+  constexpr int k_requests_that_show_a_quota = 16;
+  const bool is_proven = ++m_busy_answers[request.seed] >= k_answers_that_prove_it || m_refused_requests > 0;
+  const bool awaits_quota = m_refused_requests >= k_requests_that_show_a_quota &&
+                            Clock::now() - m_last_refused_request < Seconds(binding.options.timeout);
+  // A trial now would cut short the wait that the server has asked for. One has passed since its last answer.
+  if (!is_proven || awaits_quota || (m_failure.retry_after == Seconds(0) && !passes_trial(binding))) {
+    return false;
+  }
+  m_busy_answers.erase(request.seed);
+  ++m_refused_requests;
+  m_last_refused_request = Clock::now();
+  report_stall();
+  return true;
+}
+
 bool SlotConnection::passes_trial(const ModelBinding& binding) {
   const auto trial = run_trial(*binding.model, binding.options, m_cancellation);
   if (!trial) {
     take_note(trial.error());
+    m_busy_answers.clear();
   }
   const bool is_refused = !trial && m_failure.kind == Kind::rejected && m_failure.status / 100 == 4;
   m_refused_trials = is_refused ? m_refused_trials + 1 : 0;
@@ -119,6 +166,13 @@ void SlotConnection::take_note(const Failure& failure) {
   m_failure = failure;
 }
 
+void SlotConnection::announce_pause(const std::string& notice) {
+  if (!m_state.is_announced_down.exchange(true)) {
+    m_observer.notice(notice);
+    report_stall();
+  }
+}
+
 void SlotConnection::report_stall() {
   if (!m_state.is_stall_reported.exchange(true)) {
     m_on_stall(m_server.name, m_failure.message);
@@ -138,9 +192,10 @@ void SlotConnection::restart_if_due(const ModelBinding& binding) {
 bool SlotConnection::back_off() {
   constexpr Seconds k_first{0.1};
   constexpr Seconds k_longest{20};
-  constexpr Seconds k_longest_on_request{3600};
   const Seconds doubled = std::min(k_first * std::exp2(std::min(m_setbacks++, 10)), k_longest);
-  return m_cancellation.sleep_for(std::clamp(m_failure.retry_after, doubled, k_longest_on_request));
+  const Seconds wait = std::clamp(m_failure.retry_after, doubled, k_longest_wait);
+  m_state.note_wait(m_failure.kind == Kind::cancelled ? "" : m_failure.message, wait);
+  return m_cancellation.sleep_for(wait);
 }
 
 }  // namespace tomeglot

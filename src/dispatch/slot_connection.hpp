@@ -16,6 +16,14 @@ struct ServerState {
   std::atomic<bool> is_stall_reported = false;
   std::mutex restarting;
   std::optional<Clock::time_point> restarted;  ///< since the last whole reply
+
+  void note_wait(const std::string& its_cause, Seconds length);
+  /// The latest one that any slot has begun.
+  AwaitedServer wait_of(const std::string& server) const;
+
+  mutable std::mutex waiting;  ///< guards the next two
+  std::string cause;
+  Clock::time_point next_try;
 };
 
 /// Stands between one slot of a server and the work, and tells the server's troubles from a request's.
@@ -27,23 +35,28 @@ class SlotConnection {
                  const Cancellation& cancellation)
       : m_server(server), m_state(state), m_observer(observer), m_on_stall(on_stall), m_cancellation(cancellation) {}
 
-  /// A failure that is the server's fault comes with `false`: then hand the work back, and call `await_recovery`.
+  /// A failure that is the server's fault comes with `false`: then hand the work back.
   /// Throws ServerError if it will not recover by itself.
   std::pair<ChatResult, bool> send(const ModelBinding& binding, const ChatRequest& request, const Cancellation& recall);
 
   /// The server has less room than slots, so this one is to be used no more.
   bool is_closed() const { return m_is_closed; }
 
+  /// Whether `await_recovery` is due before the next request.
+  bool needs_recovery() const { return m_needs_recovery; }
+
   /// Returns when the server passes a trial, or the run is cancelled.
   void await_recovery(const ModelBinding& binding);
 
  private:
   bool is_fault_of_request(const ModelBinding& binding, const ChatRequest& request);
+  bool is_refused_alone(const ModelBinding& binding, const ChatRequest& request);
   bool close_if_spare();
   bool passes_trial(const ModelBinding& binding);
   void stop_if_refusal_lasts(const ModelBinding& binding);
   void stop_if_it_only_thinks(const ChatRequest& request, const ChatResult& result);
   void take_note(const Failure& failure);
+  void announce_pause(const std::string& notice);
   void report_stall();
   void restart_if_due(const ModelBinding& binding);
   bool back_off();
@@ -59,6 +72,10 @@ class SlotConnection {
   Clock::time_point m_first_refusal;
   std::map<std::string, int> m_endless_thoughts;  ///< in a row, by stage
   bool m_is_closed = false;
+  bool m_needs_recovery = false;
+  std::map<uint32_t, int> m_busy_answers;  ///< by the request's seed, since the last trial that failed
+  int m_refused_requests = 0;              ///< since the last whole reply
+  Clock::time_point m_last_refused_request;
   std::map<uint32_t, int> m_crashes;  ///< by the seed of the request during which they came
 };
 

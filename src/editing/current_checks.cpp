@@ -81,6 +81,7 @@ void CurrentChecks::check_edit(Segment& segment) {
     Checker{languages, Glossary({}, languages.source), m_project.length_ratio(), Gender::unknown}.check(segment);
     m_basis.clear();
   }
+  std::erase_if(segment.findings, blames_a_model);
   note_partial_store();
 }
 

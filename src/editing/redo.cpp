@@ -85,8 +85,7 @@ void send_back(Segment& segment, Step step) {
     segment = {.unit = segment.unit, .offset = segment.offset, .source = segment.source};
   } else if (segment.step > step && !segment.text.empty()) {
     std::erase_if(segment.findings, [&](const Finding& finding) {
-      return finding.kind == FindingKind::stage_failed ||
-             (finding.kind == FindingKind::note && step == step_of(Stage::review));
+      return finding.kind == FindingKind::note && step == step_of(Stage::review);
     });
     advance(segment, step);
   }

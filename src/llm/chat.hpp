@@ -83,6 +83,8 @@ struct ChatRequest {
 
   /// Asked now and then with the text so far. True ends the stream.
   std::function<bool(std::string_view)> is_looping;
+  /// Asked with the answer, if the server does not say why it ended.
+  std::function<bool(std::string_view)> breaks_off;
   /// Called for each piece of text, which is about one token, with its size in bytes.
   std::function<void(size_t)> on_token;
 
@@ -148,6 +150,7 @@ struct ChatResult {
   std::string received;         ///< as it came, even if it was cut short
   Usage usage;
   bool has_thoughts = false;  ///< shown or hidden
+  std::string model;          ///< the one that wrote it, if that is not the one that the server had at first
 
   bool failed_as(Failure::Kind kind) const { return !answer && answer.error().kind == kind; }
   /// An error in place of a reply, and not in the midst of one.

@@ -1,7 +1,7 @@
 #include "llm/client.hpp"
 
 #include "llm/cache_keeper.hpp"
-#include "llm/reply_stream.hpp"
+#include "llm/reply_history.hpp"
 #include "llm/request_form.hpp"
 
 namespace tomeglot {
@@ -10,7 +10,7 @@ namespace {
 class Client : public Model {
  public:
   Client(Endpoint endpoint, std::unique_ptr<Dialect> dialect)
-      : m_endpoint(std::move(endpoint)), m_dialect(std::move(dialect)) {
+      : m_endpoint(std::move(endpoint)), m_dialect(std::move(dialect)), m_history(*m_dialect) {
     if (const Connection* connection = m_dialect->priming_connection();
         connection != nullptr && m_endpoint.slots <= 1) {
       m_cache_keeper.emplace(*connection, m_dialect->model());
@@ -36,7 +36,7 @@ class Client : public Model {
   }
 
  private:
-  ChatResult send(const ChatRequest& request, const Cancellation& cancellation) const {
+  ChatResult send(const ChatRequest& request, const Cancellation& cancellation) {
     const Json body = in_form(m_dialect->chat_body(request), request.options);
     ReplyStream stream(*m_dialect, request, m_endpoint.key);
     const auto response = send_http({.url = m_endpoint.url + m_dialect->chat_path(),
@@ -45,15 +45,16 @@ class Client : public Model {
                                      .headers = {"X-Tomeglot-Stage: " + request.stage},
                                      .on_data = [&](std::string_view bytes) { return stream.feed(bytes); },
                                      .keep_waiting = [&] { return !cancellation.cancelled() && stream.is_alive(); }});
-    if (!response) {
-      return stream.finish(response.error());
+    std::optional<Failure> transport;
+    if (!response || response->status != 200) {
+      transport = response ? classify_error(*response, m_endpoint.key) : response.error();
     }
-    return stream.finish(response->status == 200 ? std::nullopt
-                                                 : std::optional(classify_error(*response, m_endpoint.key)));
+    return m_history.judge(stream.finish(transport), stream, cancellation);
   }
 
   Endpoint m_endpoint;
   std::unique_ptr<Dialect> m_dialect;
+  ReplyHistory m_history;
   std::optional<CacheKeeper> m_cache_keeper;
 };
 

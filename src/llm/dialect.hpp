@@ -14,6 +14,7 @@ struct StreamEvent {
   std::string content;
   std::string thoughts;
   std::string finish_reason;
+  std::string model;
   int64_t prompt_progress = 0;
   bool reports_thinking = false;  ///< some services hide the thoughts, and only count them
   Usage usage;                    ///< a count of 0 is one that this event does not give
@@ -56,6 +57,9 @@ class Dialect : public NonCopyable {
   virtual std::optional<size_t> count_tokens(std::string_view /*text*/, const Cancellation& /*cancellation*/) const {
     return std::nullopt;
   }
+
+  /// The model that it says it has now. Empty if that is still the first one, or if it does not say.
+  virtual std::string other_model(const Cancellation& /*cancellation*/) const { return ""; }
 
   /// Whether it may drop part of a long prompt instead of refusing it.
   virtual bool may_truncate() const { return true; }

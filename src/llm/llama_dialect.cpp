@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "llm/dialect.hpp"
 #include "platform/path.hpp"
@@ -7,11 +8,22 @@
 namespace tomeglot {
 namespace {
 
+using ModelNames = std::array<std::string, 2>;
+
+/// The alias, and the file's name.
+ModelNames model_names_in(const Json& props) {
+  const auto name = [&](const char* key) { return path_text(to_path(text_of(member(props, key))).filename()); };
+  return {name("model_alias"), name("model_path")};
+}
+
 class LlamaDialect : public Dialect {
  public:
   /// `connection` leads to the routes that only llama-server has.
-  LlamaDialect(std::string model, size_t context, size_t slots, Connection connection)
-      : Dialect(std::move(model), context), m_slots(slots), m_connection(std::move(connection)) {}
+  LlamaDialect(std::string model, size_t context, size_t slots, Connection connection, ModelNames names)
+      : Dialect(std::move(model), context),
+        m_slots(slots),
+        m_connection(std::move(connection)),
+        m_names(std::move(names)) {}
 
   std::string chat_path() const override { return "/v1/chat/completions"; }
 
@@ -34,6 +46,13 @@ class LlamaDialect : public Dialect {
     return reply && member(*reply, "tokens").is_array() ? std::optional(member(*reply, "tokens").size()) : std::nullopt;
   }
 
+  std::string other_model(const Cancellation& cancellation) const override {
+    const Json props = m_connection.ask("/props", {}, cancellation).value_or(Json());
+    const ModelNames names = model_names_in(props);
+    const auto other = std::ranges::mismatch(names, m_names).in1;
+    return other == names.end() || text_of(member(props, "role")) == "router" ? "" : *other;
+  }
+
   bool may_truncate() const override { return false; }
   size_t slots() const override { return m_slots; }
 
@@ -44,6 +63,7 @@ class LlamaDialect : public Dialect {
  private:
   size_t m_slots;
   Connection m_connection;
+  ModelNames m_names;
 };
 
 std::string percent_encoded(std::string_view text) {
@@ -59,13 +79,14 @@ std::unique_ptr<Dialect> llama_dialect_for(const Json& props, std::string model,
   if (!props.contains("default_generation_settings")) {
     return nullptr;
   }
-  for (const char* name : {"model_alias", "model_path"}) {
-    model = model.empty() ? path_text(to_path(text_of(member(props, name))).filename()) : model;
+  const ModelNames names = model_names_in(props);
+  for (const std::string& name : names) {
+    model = model.empty() ? name : model;
   }
   const int64_t context =
       usable_context(connection.endpoint(), integer_of(member(member(props, "default_generation_settings"), "n_ctx")));
   const auto slots = std::clamp<int64_t>(integer_of(member(props, "total_slots")), 1, k_most_slots);
-  return std::make_unique<LlamaDialect>(model, context > 0 ? context : k_assumed_context, slots, connection);
+  return std::make_unique<LlamaDialect>(model, context > 0 ? context : k_assumed_context, slots, connection, names);
 }
 
 /// llama-server as a router passes every route on to the model that a request names.

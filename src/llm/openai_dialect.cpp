@@ -125,6 +125,7 @@ StreamEvent read_openai_event(const Json& event) {
   return {.content = text_of(member(delta, "content")),
           .thoughts = reasoning.empty() ? text_of(member(delta, "reasoning_content")) : reasoning,
           .finish_reason = text_of(member(choice, "finish_reason")),
+          .model = text_of(member(event, "model")),
           .prompt_progress = integer_of(member(member(event, "prompt_progress"), "processed")),
           .reports_thinking =
               written > shown || integer_of(member(member(usage, "completion_tokens_details"), "reasoning_tokens")) > 0,

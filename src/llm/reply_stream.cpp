@@ -80,7 +80,7 @@ ChatResult ReplyStream::finish(const std::optional<Failure>& transport) {
 void ReplyStream::read_line(const EventReader::Line& line) {
   const auto [payload, is_event] = line;
   if (payload == "[DONE]") {
-    m_reply.finish_reason = m_reply.finish_reason.empty() ? "stop" : m_reply.finish_reason;
+    m_is_done = true;
   } else if (const Json json = parse_json(payload); json.is_object() && (is_event || !m_unread.starts_with('{'))) {
     read_event(json, payload);
   } else if (is_event) {
@@ -103,6 +103,7 @@ void ReplyStream::read_event(const Json& json, std::string_view line) {
   m_reply.content += event.content;
   m_reply.thoughts += event.thoughts;
   m_reply.finish_reason = event.finish_reason.empty() ? m_reply.finish_reason : event.finish_reason;
+  m_reply.model = event.model.empty() ? m_reply.model : event.model;
   m_reply.prompt_progress = std::max(m_reply.prompt_progress, event.prompt_progress);
   m_reply.reports_thinking = m_reply.reports_thinking || event.reports_thinking;
   m_reply.usage = event.usage.prompt_tokens + event.usage.reply_tokens > 0 ? event.usage : m_reply.usage;
@@ -133,8 +134,9 @@ void ReplyStream::watch_growth() {
 /// LM Studio holds a model to the schema from its first token, while the template has it in its thoughts.
 void ReplyStream::move_misplaced_json() {
   const std::string_view thoughts = trim(m_reply.thoughts);
-  const bool is_json = thoughts.starts_with('{') ||
-                       (m_reply.finish_reason == "stop" && thoughts.ends_with('}') && find_json(thoughts).is_object());
+  const bool has_stopped = has_finish_reason() ? m_reply.finish_reason == "stop" : m_is_done;
+  const bool is_json =
+      thoughts.starts_with('{') || (has_stopped && thoughts.ends_with('}') && find_json(thoughts).is_object());
   if (!m_request.schema.empty() && trim(m_reply.content).empty() && is_json) {
     m_reply.content = std::exchange(m_reply.thoughts, {});
     m_reply.reports_thinking = false;
@@ -144,7 +146,12 @@ void ReplyStream::move_misplaced_json() {
 bool ReplyStream::has_thoughts() const {
   return m_reply.reports_thinking || !trim(m_reply.thoughts).empty() ||
          part_from_thoughts(m_reply.content).has_thoughts ||
-         (m_reply.content.empty() && m_reply.finish_reason == "length");  // the tokens went somewhere
+         (m_reply.content.empty() && has_reached_limit());  // the tokens went somewhere
+}
+
+bool ReplyStream::has_reached_limit() const {
+  return has_finish_reason() ? m_reply.finish_reason == "length"
+                             : m_is_done && std::cmp_equal(m_reply.usage.reply_tokens, m_request.allowance());
 }
 
 /// Thoughts are the cause unless the answer itself has used up its share.
@@ -160,10 +167,11 @@ Attempt<std::string> ReplyStream::conclude(const std::optional<Failure>& transpo
   if (m_failure || transport) {
     return tl::unexpected(m_failure ? *m_failure : *transport);
   }
-  if (m_reply.finish_reason.empty() && m_unread.empty() && m_dialect.ends_loops_silently()) {
+  const bool has_ended = m_is_done || has_finish_reason();
+  if (!has_ended && m_unread.empty() && m_dialect.ends_loops_silently()) {
     return failure(Kind::looped, "the model fell into a loop, and the server ended its reply");
   }
-  if (m_reply.finish_reason.empty()) {
+  if (!has_ended) {
     return m_unread.empty() ? failure(Kind::dropped, "the stream ended early")
                             : failure(Kind::rejected, "what the server sends is not a chat reply");
   }
@@ -176,7 +184,7 @@ Attempt<std::string> ReplyStream::conclude(const std::optional<Failure>& transpo
         fmt::format("the server read only {:.0f} of about {:.0f} prompt tokens; set 'context' to its real size",
                     counted, expected));
   }
-  if (m_reply.finish_reason == "length") {
+  if (has_reached_limit()) {
     return tl::unexpected(cut_off());
   }
   if (is_one_of(m_reply.finish_reason, "content_filter error abort")) {
@@ -185,6 +193,9 @@ Attempt<std::string> ReplyStream::conclude(const std::optional<Failure>& transpo
   const auto answer = part_from_thoughts(m_reply.content).answer;
   if (!answer || answer->empty()) {
     return failure(Kind::malformed, answer ? "the reply is empty" : "the model never closed its thoughts");
+  }
+  if (!has_finish_reason() && m_request.breaks_off && m_request.breaks_off(*answer)) {
+    return failure(Kind::malformed, "the reply ends in mid-sentence, and the server does not say why");
   }
   return std::string(*answer);
 }

@@ -19,12 +19,19 @@ class ReplyStream {
   /// `transport` is what went wrong with the transfer, if anything did.
   ChatResult finish(const std::optional<Failure>& transport);
 
+  /// Whether the server has said why the reply ended. Some send only `[DONE]`.
+  bool has_finish_reason() const { return !m_reply.finish_reason.empty(); }
+
+  /// As the events name it, if they do.
+  const std::string& model() const { return m_reply.model; }
+
  private:
   void read_line(const EventReader::Line& line);
   void read_event(const Json& json, std::string_view line);
   void watch_growth();
   void move_misplaced_json();
   bool has_thoughts() const;
+  bool has_reached_limit() const;
   Failure cut_off() const;
   Attempt<std::string> conclude(const std::optional<Failure>& transport) const;
 
@@ -34,6 +41,7 @@ class ReplyStream {
   EventReader m_reader;
   std::string m_unread;  ///< lines that were no events: a whole reply, if the server does not stream
   StreamEvent m_reply;
+  bool m_is_done = false;
   int64_t m_pieces = 0;
   size_t m_watched_bytes = 0;
   std::optional<Failure> m_failure;

@@ -8,6 +8,17 @@
 #include "story/cast.hpp"
 
 namespace tomeglot {
+namespace {
+
+std::vector<Finding> doubts_about(const Segment& segment, const Sample& sample) {
+  std::vector<Finding> doubts = find_doubts(sample);
+  if (segment.edit != 0) {
+    std::erase_if(doubts, blames_a_model);
+  }
+  return doubts;
+}
+
+}  // namespace
 
 Sample Checker::sample(std::string_view source, std::string_view translation) const {
   return {plain_text(source), plain_text(translation), languages, length_ratio, &glossary, narrator};
@@ -20,14 +31,15 @@ size_t Checker::count_wrong_names(const Segment& segment, std::string_view trans
 void Checker::check(Segment& segment) const {
   if (!segment.text.empty()) {
     std::erase_if(segment.findings, is_doubt);
-    std::ranges::move(find_doubts(sample(segment.source, segment.text)), std::back_inserter(segment.findings));
+    std::ranges::move(doubts_about(segment, sample(segment.source, segment.text)),
+                      std::back_inserter(segment.findings));
   }
 }
 
 std::vector<Finding> Checker::doubts_again(const Segment& segment) const {
   Sample again = sample(segment.source, segment.text);
   again.length_ratio.reset();
-  return find_doubts(again);
+  return doubts_about(segment, again);
 }
 
 Checker checker_at(size_t chunk, const Character& narrator, const WorkState& work, const LanguagePair& languages,

@@ -1,8 +1,10 @@
 #include "pipeline/pipeline.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "book/sampling.hpp"
+#include "pipeline/failures.hpp"
 #include "pipeline/prompting/requests.hpp"
 #include "pipeline/scheduling/book_work.hpp"
 #include "pipeline/scheduling/chunker.hpp"
@@ -12,12 +14,13 @@
 namespace tomeglot {
 namespace {
 
-bool has_work(const Store& store, const std::vector<StoredUnit>& units, const PipelineOptions& options) {
+bool has_work(std::vector<Chunk> chunks, const Store& store, const PipelineOptions& options) {
   const Budget any_size{.chunk_tokens = static_cast<size_t>(options.chunk_tokens)};
-  std::vector<Chunk> chunks = store.chunks();
-  std::ranges::move(plan_chunks(units, chunks, any_size), std::back_inserter(chunks));
-  const WorkState work(std::move(chunks), {}, options);
-  return Scheduler(work, any_size).has_work();
+  std::ranges::move(plan_chunks(store.units(), chunks, any_size), std::back_inserter(chunks));
+  const WorkState work(std::move(chunks), store.book_summaries(), options);
+  // Only a planned run knows of earlier volumes, whose summary may be the one that failed.
+  return Scheduler(work, any_size).has_work() ||
+         (options.runs(Stage::summary) && work.size() > 0 && work.tally(0).retries_summary);
 }
 
 /// Chunks are stored, so that a resumed run sends the same ones.
@@ -84,11 +87,44 @@ bool has_spare_reader(const std::vector<Server>& servers) {
   });
 }
 
+/// Tells of each role whose last request went to a model that it no longer has.
+void tell_of_other_models(const Store& store, const std::vector<Server>& servers, Observer& observer) {
+  std::map<std::string, std::string, std::less<>> last_by_role;
+  for (const RequestRecord& request : store.latest_requests()) {
+    last_by_role[request.role] = request.model;
+  }
+  std::map<Role, std::set<std::string>> present;
+  for (const Server& server : servers) {
+    for (const auto& [route, binding] : server.bindings) {
+      present[route.role].insert(binding.model->name());
+    }
+  }
+  for (const auto& [role, models] : present) {
+    if (const auto last = look_up(last_by_role, k_roles[role]); last && !models.contains(*last)) {
+      observer.notice(fmt::format(
+          "The {}'s model has changed from {} to {} since the last run. Each revision records which wrote it",
+          k_roles[role], *last, join(std::vector(models.begin(), models.end()), " and ")));
+    }
+  }
+}
+
+Dispatcher& dispatcher_for(const Pipeline& pipeline, const Store& store) {
+  Dispatcher& dispatcher = pipeline.get_dispatcher();
+  if (!std::exchange(pipeline.has_compared_models, true)) {
+    tell_of_other_models(store, dispatcher.servers(), pipeline.observer);
+  }
+  return dispatcher;
+}
+
 }  // namespace
 
 std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span<const Candidate> candidates,
                                                          const Glossary& settled) const {
   std::map<std::string, NameVerdict> verdicts = store.verdicts();
+  for (const Candidate& candidate : candidates) {
+    NameOutcome& outcome = verdicts[candidate.entry.source].outcome;
+    outcome = outcome == NameOutcome::failed ? NameOutcome::open : outcome;
+  }
   const auto count = [&](NameOutcome outcome) {
     return std::ranges::count(candidates, outcome,
                               [&](const Candidate& each) { return verdicts[each.entry.source].outcome; });
@@ -96,7 +132,7 @@ std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span
   if (count(NameOutcome::open) == 0) {
     return verdicts;
   }
-  Dispatcher& dispatcher = get_dispatcher();
+  Dispatcher& dispatcher = dispatcher_for(*this, store);
   const std::vector<Server>& servers = dispatcher.servers();
   std::optional<BookRun> book;
   if (get_backstory && has_spare_reader(servers)) {
@@ -114,8 +150,10 @@ std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span
 }
 
 void Pipeline::run(Store& store, const Glossary& glossary) const {
-  if (has_work(store, store.units(), options)) {
-    Dispatcher& dispatcher = get_dispatcher();
+  std::vector<Chunk> chunks = store.chunks();
+  reopen_failures(store, chunks, options);
+  if (has_work(std::move(chunks), store, options)) {
+    Dispatcher& dispatcher = dispatcher_for(*this, store);
     BookRun book(*this, store, glossary, dispatcher.servers());
     dispatcher.run(*book.source<BookWork>(), observer, hooks);
   }

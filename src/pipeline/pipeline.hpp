@@ -21,12 +21,14 @@ struct Pipeline {
   /// Without it, nothing is read during the glossary stage.
   std::function<Backstory()> get_backstory;
   RunHooks hooks;
+  mutable bool has_compared_models = false;
 
-  /// The glossary stage. Returns a verdict on each candidate, and asks only for those that the store lacks.
+  /// The glossary stage. Returns a verdict on each candidate, and asks only for those that the store lacks or that
+  /// failed.
   std::map<std::string, NameVerdict> judge_names(Store& store, std::span<const Candidate> candidates,
                                                  const Glossary& settled) const;
 
-  /// Takes the stored units through every later stage that they have not had.
+  /// Takes the stored units through every later stage that they have not had, or that failed.
   void run(Store& store, const Glossary& glossary) const;
 };
 

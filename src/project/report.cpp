@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "book/tags.hpp"
+#include "pipeline/failures.hpp"
+#include "project/project_glossary.hpp"
 #include "text/unicode.hpp"
 
 namespace tomeglot {
@@ -17,6 +19,53 @@ void count(Report::Counts& counts, const StoredUnit& unit, bool is_finished, boo
     counts.finished += is_finished ? 1 : 0;
   } else {
     ++(has_failed ? counts.untranslated : counts.waiting);
+  }
+}
+
+void count_failure(Report& report, const Report::FailedStage& failure) {
+  const auto known = std::ranges::find(report.failed_stages, failure.stage, &Report::FailedStage::stage);
+  if (known == report.failed_stages.end()) {
+    report.failed_stages.push_back(failure);
+  } else {
+    known->count += failure.count;
+    known->cause = failure.cause;
+  }
+}
+
+/// Returns whether the unit's text has missed a stage that `Counts::finished` stands for.
+bool count_failures(Report& report, const std::vector<Finding>& findings) {
+  std::map<Stage, std::string> causes;
+  std::optional<std::string> unamended;
+  for (const Finding& finding : findings) {
+    if (const auto failure = read_failure(finding); failure && failure->stage == Stage::summary) {
+      count_failure(report, {std::string(k_stages[Stage::summary]), "passage", 1, failure->cause});
+    } else if (failure) {
+      causes[failure->stage] = failure->cause;
+    } else if (finding.kind == FindingKind::stage_failed && finding.message.starts_with(k_redo_failed)) {
+      causes[Stage::draft] = finding.message.substr(k_redo_failed.size());
+    } else if (const auto cause = read_unanswered_amendment(finding)) {
+      unamended = cause;
+    }
+  }
+  for (const auto& [stage, cause] : causes) {
+    count_failure(report, {std::string(k_stages[stage]), "paragraph", 1, cause});
+  }
+  if (unamended) {
+    count_failure(report, {std::string(k_steps[Step::amend]), "paragraph", 1, *unamended});
+  }
+  return !causes.empty();
+}
+
+void read_requests(Project& project, Report& report) {
+  std::string naming_problem;
+  for (const RequestRecord& request : project.store().latest_requests()) {
+    std::vector<std::string>& models = report.models[request.role];
+    std::erase(models, request.model);
+    models.push_back(request.model);
+    naming_problem = request.stage == k_stages[Stage::glossary] ? request.problem : naming_problem;
+  }
+  if (const size_t names = failed_names(project).size(); names > 0) {
+    count_failure(report, {std::string(k_stages[Stage::glossary]), "name", names, naming_problem});
   }
 }
 
@@ -36,8 +85,9 @@ void read_units(const Store& store, FindingsByUnit findings, Report& report, std
         report.findings.push_back(remark(finding));
       }
     }
-    count(report.counts, unit, !unfinished.contains(unit.id), failure != nullptr);
-    count(report.chapters.at(unit.chapter - 1).counts, unit, !unfinished.contains(unit.id), failure != nullptr);
+    const bool is_finished = !count_failures(report, findings[unit.id]) && !unfinished.contains(unit.id);
+    count(report.counts, unit, is_finished, failure != nullptr);
+    count(report.chapters.at(unit.chapter - 1).counts, unit, is_finished, failure != nullptr);
     if (!unit.skipped.empty()) {
       report.skipped.push_back(remark({FindingKind::skipped, unit.skipped}));
     } else if (unit.translation) {
@@ -72,6 +122,23 @@ bool Report::is_complete(const ChapterSelection& selection) const {
   });
 }
 
+std::vector<std::string> failed_names(Project& project) {
+  std::map<std::string, NameVerdict> failed = project.store().verdicts();
+  std::erase_if(failed, [](const auto& each) { return each.second.outcome != NameOutcome::failed; });
+  std::vector<std::string> names;
+  try {
+    for (const GlossaryEntry& entry :
+         failed.empty() ? std::vector<GlossaryEntry>{} : ProjectGlossary(project).entries()) {
+      if (entry.target.empty() && failed.contains(entry.source)) {
+        names.push_back(entry.source);
+      }
+    }
+  } catch (const InputError&) {  // a slip in the glossary must not cost a report; the next run tells of it
+    return transformed(failed, [](const auto& each) { return each.first; });
+  }
+  return names;
+}
+
 Report make_report(Project& project, const std::function<FindingsByUnit()>& findings) {
   Report report{.project = project.folder(), .running = project.is_run_by_another()};
   Store& store = project.store();
@@ -86,6 +153,7 @@ Report make_report(Project& project, const std::function<FindingsByUnit()>& find
     for (std::string& title : store.chapter_titles()) {
       report.chapters.push_back({static_cast<int>(report.chapters.size()) + 1, std::move(title)});
     }
+    read_requests(project, report);
     read_units(store, findings ? findings() : store.open_findings(), report, project.length_ratio());
     report.costs = store.costs();
     report.reported_cost = store.reported_cost();

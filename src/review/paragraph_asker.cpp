@@ -23,7 +23,7 @@ std::string notes_for(const EditableUnit& unit, std::string_view instruction) {
   std::vector<std::string> notes;
   for (const Finding& finding : unit.findings) {
     if (finding.kind != FindingKind::proposal && finding.kind != FindingKind::untranslated &&
-        !finding.message.starts_with(k_redo_failed)) {
+        finding.row().finder != Finder::stage) {
       notes.push_back(finding.message);
     }
   }
@@ -107,8 +107,10 @@ void ParagraphAsker::ask(Project& project, const Settings& settings, UnitId unit
   if (!answer.defect.empty()) {
     throw Error("the model gave no translation: {}", answer.defect);
   }
-  desk.propose({unit.id, std::string(k_stages[job.route.stage]), context.model(), answer.text,
-                notes.empty() ? "translated afresh" : "asked: " + notes});
+  const std::string warning = answer.flaw && blames_a_model(*answer.flaw) ? " (" + answer.flaw->message + ")" : "";
+  const std::string& model = result.model.empty() ? context.model() : result.model;
+  desk.propose({unit.id, std::string(k_stages[job.route.stage]), model, answer.text,
+                (notes.empty() ? "translated afresh" : "asked: " + notes) + warning});
 }
 
 void ParagraphAsker::rest_after(Seconds unused) {

@@ -77,6 +77,8 @@ class Store : public StoreFile {
 
   void log_request(const RequestRecord& request);
   std::vector<StageCost> costs() const;
+  /// The last one of each stage, role and model, the oldest first. It has no costs.
+  std::vector<RequestRecord> latest_requests() const;
   /// The money that services have reported for all requests. 0 if none has.
   double reported_cost() const;
 };

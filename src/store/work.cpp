@@ -108,6 +108,19 @@ std::set<UnitId> Store::unfinished_units() const {
   return units;
 }
 
+std::vector<RequestRecord> Store::latest_requests() const {
+  std::vector<RequestRecord> requests;
+  database().query(
+      "SELECT stage, role, model, problem, max(id) AS last FROM requests GROUP BY stage, role, model ORDER BY last",
+      [&](Row& row) {
+        requests.push_back({.stage = row.getColumn(0),
+                            .role = row.getColumn(1),
+                            .model = row.getColumn(2),
+                            .problem = row.getColumn(3)});
+      });
+  return requests;
+}
+
 void Store::forget_undrafted_chapters() {
   database().execute(
       "DELETE FROM segments WHERE unit IN (SELECT id FROM units WHERE chapter NOT IN "

@@ -5,6 +5,7 @@
 #include "book/tags.hpp"
 #include "platform/system.hpp"
 #include "project/cards_file.hpp"
+#include "project/report.hpp"
 #include "project/series.hpp"
 #include "serving/server_pool.hpp"
 #include "text/unicode.hpp"
@@ -13,8 +14,9 @@
 namespace tomeglot {
 namespace {
 
-/// Without tags.
-std::vector<std::string> paragraphs_to_draft(const Store& store, const ChapterSelection& chapters) {
+/// Without tags. Those with a name that has `failed` count too, so that it is asked for again.
+std::vector<std::string> paragraphs_to_draft(const Store& store, const ChapterSelection& chapters,
+                                             const std::vector<std::string>& failed = {}) {
   std::set<UnitId> redone;
   for (const Chunk& chunk : store.chunks()) {
     for (const Segment& segment : chunk.segments) {
@@ -25,7 +27,9 @@ std::vector<std::string> paragraphs_to_draft(const Store& store, const ChapterSe
   }
   std::vector<std::string> paragraphs;
   for (const StoredUnit& unit : store.units()) {
-    if (unit.skipped.empty() && chapters.contains(unit.chapter) && (!unit.translation || redone.contains(unit.id))) {
+    const auto is_named = [&](const std::string& name) { return contains(unit.source, name); };
+    if (unit.skipped.empty() && chapters.contains(unit.chapter) &&
+        (!unit.translation || redone.contains(unit.id) || std::ranges::any_of(failed, is_named))) {
       paragraphs.push_back(plain_text(unit.source));
     }
   }
@@ -160,7 +164,8 @@ fs::path take_in_names(Project& project, const Settings& settings, Observer& obs
 
 void build_glossary(Project& project, const Book& book, const Pipeline& pipeline) {
   Store& store = project.store();
-  const std::vector<std::string> paragraphs = paragraphs_to_draft(store, pipeline.options.chapters);
+  const std::vector<std::string> paragraphs =
+      paragraphs_to_draft(store, pipeline.options.chapters, failed_names(project));
   if (paragraphs.empty() || !pipeline.options.runs(Stage::glossary)) {
     return;
   }

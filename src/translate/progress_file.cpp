@@ -76,11 +76,15 @@ void ProgressFile::write(Seconds unless_within) {
                {"chapter_count", m_progress.chapter_count},
                {"seconds_left", m_progress.time_left ? Json(m_progress.time_left->count()) : Json()},
                {"activities", Json::array()},
-               {"awaited", m_progress.awaited},
+               {"awaited", transformed(m_progress.awaited, &AwaitedServer::server)},
+               {"waits", Json::array()},
                {"download", nullptr},
                {"notice", m_notice}};
   for (const auto& [stage, chapter, speed] : m_progress.activities) {
     json["activities"].push_back({{"stage", k_stages[stage]}, {"chapter", chapter}, {"tokens_per_second", speed}});
+  }
+  for (const auto& [server, cause, next_try] : m_progress.awaited) {
+    json["waits"].push_back({{"server", server}, {"cause", cause}, {"seconds", next_try.count()}});
   }
   if (m_download) {
     const auto& [file, have, size, speed] = *m_download;

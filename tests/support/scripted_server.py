@@ -79,7 +79,7 @@ class Reply:
     text: str = ""
     thoughts: str = ""
     hides_thoughts: bool = False  # they count against the limit, but are not sent
-    finish: str = "stop"
+    finish: str | None = "stop"
     endless: str = ""  # streamed after the text until the client hangs up
     pace: float = 0.002  # seconds between those pieces
     then: str = ""  # after the text: "drop", "error", "silence", "pings", or "end" with no last event
@@ -200,7 +200,8 @@ class Handler(BaseHTTPRequestHandler):
         else:
             delta = {"reasoning_content" if thinking else "content": "@"}
             choices = [{"finish_reason": None, "index": 0, "delta": delta}]
-            shape = {"choices": choices, "id": "chatcmpl-1", "model": "scripted", "object": "chat.completion.chunk"}
+            model = self.server.owner.reported_model
+            shape = {"choices": choices, "id": "chatcmpl-1", "model": model, "object": "chat.completion.chunk"}
         before, after = self.event(shape).split('"@"')
         return "".join(before + json.dumps(piece, ensure_ascii=False) + after for piece in pieces)
 
@@ -263,6 +264,7 @@ class ScriptedServer:
 
     def __init__(self, dialect="llama", context=32768, key="", models=("scripted",), port=0):
         self.dialect, self.context, self.key, self.models = dialect, context, key, models
+        self.reported_model = "scripted"  # in replies, where it need not be the name that was asked for
         self.script = lambda request: None
         self.outage = None  # an HttpError for every request
         self.characters_per_token = 4

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/finding_kinds.hpp"
+#include "pipeline/replies/prose.hpp"
 #include "text/repetition.hpp"
 #include "util/hash.hpp"
 #include "util/strings.hpp"
@@ -68,6 +69,9 @@ ChatRequest compose_request(const StageContext& context, const RequestOptions& r
   const size_t allowed = allowed_repetition(join(context.collect(&Segment::source), "\n"), context.length_ratio());
   const size_t limit = request.grammar.empty() ? allowed + 1000 : allowed;
   request.is_looping = [limit](std::string_view text) { return ends_in_repetition(text, limit); };
+  if (request.schema.empty()) {  // JSON that breaks off is no JSON
+    request.breaks_off = test_for_breaking_off(context);
+  }
   return request;
 }
 

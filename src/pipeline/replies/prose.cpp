@@ -6,6 +6,7 @@
 #include "book/tag_repair.hpp"
 #include "book/tags.hpp"
 #include "checks/finding_kinds.hpp"
+#include "pipeline/replies/cleaning.hpp"
 #include "pipeline/replies/numbered.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -60,7 +61,9 @@ class Judge {
                            std::abs(alone + length_of(line.afterword) - expected) < expected - alone &&
                            !check_script(m_context.sample(segment, line.afterword));
 
-    RepairedText repaired = repair_tags(segment.source, is_broken ? line.text + " " + line.afterword : line.text);
+    const std::string_view before = m_context.job().route.stage == Stage::draft ? std::string_view() : segment.text;
+    RepairedText repaired = repair_tags(
+        segment.source, clean_reply(is_broken ? line.text + " " + line.afterword : line.text, segment.source, before));
     const Sample sample = m_context.sample(segment, repaired.text);
     Rendering rendering{std::move(repaired.text)};
     if (const auto defect = find_defect(sample)) {
@@ -70,6 +73,8 @@ class Judge {
           Finding{FindingKind::alignment, "the model broke this paragraph into several lines, which were joined"};
     } else if (!repaired.guesses.empty()) {
       rendering.flaw = Finding{FindingKind::tags, "the model damaged the formatting; check " + repaired.guesses};
+    } else if (const std::vector<std::string> additions = check_additions(sample); !additions.empty()) {
+      rendering.flaw = Finding{FindingKind::additions, additions.front()};
     }
     m_lines.push_back({has_letters(sample.translation) || rendering.defect.empty() ? length_of(rendering.text) : 0,
                        expected, judge_echo(sample)});
@@ -185,6 +190,19 @@ std::vector<Rendering> read_prose(const StageContext& context, const Attempt<std
   });
   return lines ? Judge(context, *lines).verdicts()
                : std::vector(context.size(), Rendering{.defect = lines.error().message});
+}
+
+std::function<bool(std::string_view)> test_for_breaking_off(const StageContext& context) {
+  constexpr size_t k_longest_heading = 20;
+  const auto is_unfinished = [](std::string_view tagged) {
+    const std::string text = tidy_line(plain_text(tagged));
+    const char32_t last = character_before(text, text.size());
+    return is_letter(last) || digit_value(last) || is_any_of(last, U",，、");
+  };
+  const std::string& source = context.segment(context.size() - 1).source;
+  const bool ends_with_a_stop = !is_unfinished(source) && plain_length(source) > k_longest_heading &&
+                                !is_one_of(context.setup().languages.target.code, "th lo");  // they have no full stop
+  return ends_with_a_stop ? std::function<bool(std::string_view)>(is_unfinished) : nullptr;
 }
 
 std::string list_sources(const StageContext& context) {

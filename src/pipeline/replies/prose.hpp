@@ -22,6 +22,9 @@ Question ask_for_prose(const StageContext& context, std::string prompt, PromptVa
 /// One rendering for each of the job's segments. Where the whole answer failed, that is the defect of each.
 std::vector<Rendering> read_prose(const StageContext& context, const Attempt<std::string>& answer);
 
+/// Whether numbered lines stop in mid-sentence, although the last of the job's sources does not.
+std::function<bool(std::string_view)> test_for_breaking_off(const StageContext& context);
+
 /// "Source 1: …" lines. They have no `[1]`, which marks only the paragraphs to answer.
 std::string list_sources(const StageContext& context);
 

@@ -63,8 +63,9 @@ std::optional<PendingRequest> NameWork::next(const Server& server, const std::se
   }
   const ModelBinding& binding = server.bindings.at(k_naming);
   const Group names = due_in(*batch);
+  const auto round = static_cast<int>(verdict_on(names[0]).tries / m_setup.options.tries);
   ChatRequest request = make_request(m_setup, Stage::glossary, ask_for_names(m_setup, names), binding.options,
-                                     verdict_on(names[0]).tries);
+                                     tries_in_round(names[0]), round);
   request.is_looping = [](std::string_view text) { return ends_in_repetition(text, 1000); };
   batch->busy = true;
   return PendingRequest{.route = k_naming,
@@ -86,13 +87,18 @@ double NameWork::share_done() const {
   return open > 0 ? 1 - open / all : 1;
 }
 
+int NameWork::tries_in_round(const Candidate* name) const {
+  return static_cast<int>(verdict_on(name).tries % m_setup.options.tries);
+}
+
 /// The first open name, with those that have failed as often. Each failure quarters the list.
 NameWork::Group NameWork::due_in(const Batch& batch) const {
   Group due;
   for (const Candidate* name : batch.names) {
     const NameVerdict& verdict = verdict_on(name);
-    const bool has_room = due.empty() || (verdict.tries == verdict_on(due[0]).tries &&
-                                          due.size() < batch.names.size() >> (2U * static_cast<size_t>(verdict.tries)));
+    const bool has_room =
+        due.empty() || (verdict.tries == verdict_on(due[0]).tries &&
+                        due.size() < batch.names.size() >> (2U * static_cast<size_t>(tries_in_round(name))));
     if (verdict.outcome == NameOutcome::open && has_room) {
       due.push_back(name);
     }
@@ -113,7 +119,7 @@ std::string NameWork::take(const Group& names, const std::string& model, const C
     NameVerdict& verdict = verdict_on(names[index]);
     if (is_settled(answer)) {
       verdict = {answer.outcome, verdict.tries, answer.entry};
-    } else if ((answer.outcome == NameOutcome::failed || !got_on) && ++verdict.tries >= m_setup.options.tries) {
+    } else if ((answer.outcome == NameOutcome::failed || !got_on) && ++verdict.tries % m_setup.options.tries == 0) {
       verdict.outcome = NameOutcome::failed;
     }
     record.problem = record.problem.empty() ? answer.problem : record.problem;

@@ -28,6 +28,8 @@ class NameWork : public WorkSource {
   };
 
   NameVerdict& verdict_on(const Candidate* name) const { return m_verdicts.at(name->entry.source); }
+  /// A name's tries add up over the runs, each of which is a round.
+  int tries_in_round(const Candidate* name) const;
   Group due_in(const Batch& batch) const;
   std::string take(const Group& names, const std::string& model, const ChatRequest& request, const ChatResult& result);
 

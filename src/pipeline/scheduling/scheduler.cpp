@@ -101,7 +101,7 @@ bool Scheduler::has_work() const {
       return true;
     }
   }
-  return m_work.options().is_serial() && next_serial();
+  return (m_work.options().is_serial() ? next_serial() : plan_reading().next).has_value();
 }
 
 size_t Scheduler::end_of_unfinished_chapter() const {
@@ -115,12 +115,19 @@ size_t Scheduler::end_of_unfinished_chapter() const {
   return m_work.size();
 }
 
+/// Nothing is read past the last draft, but for what has failed. A fold is made only for a chunk that follows it.
+size_t Scheduler::end_of_reading() const {
+  for (size_t end = m_work.options().runs(Stage::summary) ? m_work.size() : 0; end > 0; --end) {
+    if (const WorkState::Tally& last = m_work.tally(end - 1); last.is_drafting() || last.retries_summary) {
+      return last.retries_summary ? std::min(end + 1, m_work.size()) : end;
+    }
+  }
+  return 0;
+}
+
 Scheduler::Reading Scheduler::plan_reading() const {
   Reading reading{.frontier = m_work.size()};
-  size_t end = m_work.options().runs(Stage::summary) ? m_work.size() : 0;
-  while (end > 0 && !m_work.tally(end - 1).is_drafting()) {
-    --end;
-  }
+  const size_t end = end_of_reading();
   const auto need = [&](size_t index, bool can_start, std::optional<int> folds_to = {}) {
     reading.frontier = std::min(reading.frontier, folds_to > 0 ? index + 1 : index);
     if (can_start && !reading.next && !m_work.tally(index).busy) {

@@ -72,6 +72,7 @@ class Scheduler {
   std::vector<Chain> chains() const;
   std::optional<size_t> next_draft(const std::vector<Chain>& chains, const std::function<bool(size_t)>& can_go) const;
   size_t end_of_unfinished_chapter() const;
+  size_t end_of_reading() const;
   Reading plan_reading() const;
   std::optional<Job> next_serial() const;
   const Segment& leader_of(size_t index) const;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "book/tags.hpp"
+#include "pipeline/failures.hpp"
 
 namespace tomeglot {
 namespace {
@@ -53,6 +54,12 @@ Step next_step(const Segment& segment, const PipelineOptions& options) {
   for (; step >= Step::drafted && step < Step::done; step = step_after(step)) {
     if (const StageRow* row = options.row(stage_of(step)); row != nullptr && row->is_needed(segment)) {
       break;
+    }
+  }
+  for (const Finding& finding : segment.findings) {
+    const auto retried = finding.kind == FindingKind::stage_retried ? read_failure(finding) : std::nullopt;
+    if (retried && retried->stage > Stage::draft && options.runs(retried->stage)) {
+      step = std::min(step, step_of(retried->stage));
     }
   }
   return step;
@@ -164,7 +171,7 @@ void WorkState::send_back(size_t index) {
 
 void WorkState::count(size_t index) {
   const bool selected = m_options.chapters.contains(m_chunks[index].chapter);
-  Tally tally{.busy = m_tallies[index].busy};
+  Tally tally{.retries_summary = selected && retries_summary(m_chunks[index]), .busy = m_tallies[index].busy};
   for (const Segment& segment : m_chunks[index].segments) {
     const double length = length_of(segment.source);
     tally.source_length += length;

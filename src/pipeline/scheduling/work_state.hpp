@@ -15,6 +15,7 @@ void advance(Segment& segment, Step step);
 void halve(Chunk& chunk, const std::vector<size_t>& segments);
 
 /// The step that a segment takes next, passing over those that are switched off or have nothing to do.
+/// A stage that is being tried again comes before any later one.
 Step next_step(const Segment& segment, const PipelineOptions& options);
 
 /// The work on one book, in memory. It does no input or output.
@@ -29,6 +30,7 @@ class WorkState {
     double sent_back_length = 0;
     double work = 0;
     double work_left = 0;
+    bool retries_summary = false;
     bool busy = false;
 
     bool is_drafting() const { return next < Step::amend; }

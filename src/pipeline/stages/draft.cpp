@@ -14,7 +14,7 @@ void keep(StageContext& context, Segment& segment, const Rendering& rendering, c
   std::erase_if(segment.findings, [](const Finding& old) { return old.row().finder == Finder::draft; });
   segment.draft = rendering.text;
   context.revise(segment, rendering.text, reason);
-  if (rendering.flaw) {
+  if (rendering.flaw && !is_doubt(*rendering.flaw)) {  // the checks have found that one again
     segment.findings.push_back(*rendering.flaw);
   }
   if (context.job().route == k_fallback) {

@@ -145,6 +145,7 @@ void take_notes(StageContext& context, const Answer& answer, bool applies_fixes)
     }
     if (!(applies_fixes && apply(context, note)) && (!note.problem.empty() || note.is_exact())) {
       note.segment->findings.push_back({FindingKind::note, keep_start(note.describe(), 3 * k_longest_field)});
+      context.reopen_later_stages(*note.segment);
     }
   }
 }

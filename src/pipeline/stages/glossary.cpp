@@ -4,9 +4,11 @@
 
 #include "book/reserved.hpp"
 #include "book/words.hpp"
+#include "checks/finding_kinds.hpp"
 #include "checks/names.hpp"
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/prompting/schemas.hpp"
+#include "pipeline/replies/cleaning.hpp"
 #include "text/alphabet.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -90,14 +92,15 @@ Json rendering_schema(std::string_view sources, const Language& target) {
 }
 
 /// Empty unless it is a name in the target's script, and not talk about one.
-std::string read_rendering(const Json& value, std::string_view source, const Language& target) {
-  const std::string text = tidy_line(text_of(value));
+std::string read_rendering(const Json& value, std::string_view source, const LanguagePair& languages) {
+  const Language& target = languages.target;
+  const std::string text = clean_reply(text_of(value), source);
   const bool is_foreign =
       std::ranges::any_of(to_utf32(text), [&](char32_t each) { return is_letter(each) && !target.writes(each); });
   const size_t length = count_characters(text);
   const bool is_sound = has_letters(text) && !is_foreign && !find_reserved(text) && length < k_longest_rendering &&
                         length <= 20 + 6 * count_characters(source) && text.find_first_of("|=;(") == std::string::npos;
-  return is_sound ? text : "";
+  return is_sound && check_additions({std::string(source), text, languages}).empty() ? text : "";
 }
 
 /// A false form would let a wrong name pass the check.
@@ -131,7 +134,7 @@ NameAnswer read_name(const Json& item, GlossaryEntry entry, const BookSetup& set
   if (category == k_junk && !is_sure) {
     return {NameOutcome::junk};
   }
-  entry.target = read_rendering(member(item, "target"), entry.source, language);
+  entry.target = read_rendering(member(item, "target"), entry.source, setup.languages);
   if (entry.target.empty()) {
     return {NameOutcome::failed, {}, fmt::format("the reply has no {} name for {}", language.name, entry.source)};
   }
@@ -142,7 +145,7 @@ NameAnswer read_name(const Json& item, GlossaryEntry entry, const BookSetup& set
     entry.gender = parse_gender(text_of(member(item, "gender")));
   }
   for (const Json& value : member(item, "forms")) {
-    const std::string form = read_rendering(value, entry.source, language);
+    const std::string form = read_rendering(value, entry.source, setup.languages);
     if (entry.forms.size() < k_most_forms && looks_like_a_form(form, entry.target) &&
         std::ranges::count(entry.forms, form) == 0) {
       entry.forms.push_back(form);
@@ -152,7 +155,7 @@ NameAnswer read_name(const Json& item, GlossaryEntry entry, const BookSetup& set
   for (const Json& nickname : member(item, "nicknames")) {
     if (const std::string source = text_of(member(nickname, "source")); std::ranges::count(nicknames, source) > 0) {
       std::ranges::find(entry.aliases, source, &Alias::source)->target =
-          read_rendering(member(nickname, "target"), source, language);
+          read_rendering(member(nickname, "target"), source, setup.languages);
     }
   }
   follow_settled_names(entry, setup);

@@ -2,6 +2,7 @@
 
 #include "book/tags.hpp"
 #include "book/words.hpp"
+#include "pipeline/failures.hpp"
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/replies/narrowing.hpp"
 #include "pipeline/replies/prose.hpp"
@@ -59,11 +60,12 @@ void take_rewritten_line(StageContext& context, Segment& segment, const Renderin
   }
 }
 
-/// With a `problem`, what the model was asked for is left to a person.
-void end_amendment(Segment& segment, const std::string& problem) {
+/// With a `problem`, what the model was asked for is left to a person, or to the next run if it `is_unanswered`.
+void end_amendment(Segment& segment, const std::string& problem, bool is_unanswered = false) {
   for (Finding& finding : segment.findings) {
     if (is_amendment(finding) && !problem.empty()) {
-      finding = {FindingKind::agreement, fmt::format("{} ({})", finding.message, problem)};
+      finding = is_unanswered ? unanswered_amendment(finding, problem)
+                              : Finding{FindingKind::agreement, fmt::format("{} ({})", finding.message, problem)};
     }
   }
   std::erase_if(segment.findings, is_amendment);
@@ -132,6 +134,7 @@ void take_amendment(StageContext& context, const Answer& answer) {
     return;
   }
   const std::vector<Rendering> lines = read_prose(context, answer);
+  const bool is_unanswered = !answer && !answer.error().is_about_the_text();
   for (size_t index = 0; index < context.size(); ++index) {
     Segment& segment = context.segment(index);
     const Rendering& line = lines[index];
@@ -148,7 +151,7 @@ void take_amendment(StageContext& context, const Answer& answer) {
       const std::string problem = line.misplaced ? "the reply has paragraphs out of place" : line.defect;
       context.complain(problem);
       if (++segment.tries >= context.options().tries) {
-        end_amendment(segment, problem);
+        end_amendment(segment, problem, is_unanswered);
       }
     }
   }

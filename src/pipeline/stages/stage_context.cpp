@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "book/tag_repair.hpp"
+#include "pipeline/failures.hpp"
+#include "pipeline/replies/cleaning.hpp"
 
 namespace tomeglot {
 
@@ -34,12 +36,15 @@ Sample StageContext::sample(const Segment& segment, std::string_view translation
 void StageContext::revise(Segment& segment, std::string text, const std::string& reason) {
   segment.text = std::move(text);
   m_checker.check(segment);
+  if (m_job.route.stage > Stage::draft && m_job.task != &k_amendment_task) {
+    reopen_later_stages(segment);
+  }
   std::string& reasons = m_changes[segment.unit];
   reasons += (reasons.empty() || reason.empty() ? "" : "; ") + reason;
 }
 
 bool StageContext::improve(Segment& segment, std::string_view text, const std::string& reason) {
-  RepairedText repaired = repair_tags(segment.source, text);
+  RepairedText repaired = repair_tags(segment.source, clean_reply(text, segment.source, segment.text));
   const RepairedText present = repair_tags(segment.source, segment.text);
   if (repaired.text == present.text || (!repaired.guesses.empty() && repaired.guesses != present.guesses)) {
     return false;
@@ -67,12 +72,20 @@ bool StageContext::halve_if_too_large(const Failure& failure) {
   return true;
 }
 
+void StageContext::finish(Segment& segment) const {
+  forget_failure(segment, m_job.route.stage);
+  advance(segment, std::max(segment.step, step_after(step_of(m_job.route.stage))));
+}
+
+void StageContext::reopen_later_stages(Segment& segment) const {
+  segment.step = std::min(segment.step, step_after(step_of(m_job.route.stage)));
+}
+
 void StageContext::spend_try(Segment& segment, const std::string& problem) {
   complain(problem);
   if (++segment.tries >= options().tries) {
-    segment.findings.push_back(
-        {FindingKind::stage_failed, fmt::format("the {} stage failed here: {}", k_stages[m_job.route.stage], problem)});
     finish(segment);
+    segment.findings.push_back(StageFailure{m_job.route.stage, problem}.finding());
   }
 }
 

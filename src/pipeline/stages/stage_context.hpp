@@ -64,7 +64,10 @@ class StageContext {
   bool halve_if_too_large(const Failure& failure);
 
   /// Moves the segment past this job's stage, which is one after the draft.
-  void finish(Segment& segment) const { advance(segment, step_after(step_of(m_job.route.stage))); }
+  void finish(Segment& segment) const;
+
+  /// Such a stage may be tried again after the later ones have run. If it then has news for them, they run again too.
+  void reopen_later_stages(Segment& segment) const;
 
   /// Spends a try of such a stage, which the translation can do without. After the last, the segment goes on.
   void spend_try(Segment& segment, const std::string& problem);

@@ -1,4 +1,5 @@
 #include "book/tags.hpp"
+#include "pipeline/failures.hpp"
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/prompting/schemas.hpp"
 #include "pipeline/stages/stage_context.hpp"
@@ -110,6 +111,18 @@ bool is_settled(const StageContext& context, const Json& reply) {
   return !reply.is_null() || context.chunk().summary_tries >= context.options().tries;
 }
 
+void note_outcome(const StageContext& context, const Json& reply) {
+  const bool is_fold = context.job().task == &k_fold_task;
+  Chunk& chunk = context.chunk();
+  for (Segment& segment : chunk.segments) {
+    forget_failure(segment, Stage::summary, is_fold);
+  }
+  if (reply.is_null()) {
+    chunk.segments.front().findings.push_back(StageFailure{Stage::summary, context.problem(), is_fold}.finding());
+  }
+  chunk.summary_tries = 0;
+}
+
 Question ask_summary(const StageContext& context) {
   const Json name = string_schema(k_longest_name);
   const Json gender = choice_schema({"male", "female", "unknown"});
@@ -145,12 +158,8 @@ void take_summary(StageContext& context, const Answer& answer) {
     return;
   }
   const std::string text = short_field(reply, "summary", chapter_limit(context));
-  if (reply.is_null()) {
-    context.chunk().segments.front().findings.push_back(
-        {FindingKind::stage_failed, "the summary stage failed here: " + context.problem()});
-  }
   context.chunk().summary = Summary{text.empty() ? brief_chapter(context) : text, read_facts(reply)};
-  context.chunk().summary_tries = 0;
+  note_outcome(context, reply);
   context.memory().learn(context.job().chunk);
 }
 
@@ -169,7 +178,7 @@ void take_fold(StageContext& context, const Answer& answer) {
     const std::string text = short_field(reply, "summary", book_limit(context));
     context.work().book_summaries()[context.job().folds_to] =
         text.empty() ? keep_end(tidy_line(dozen_chapters(context)), book_limit(context)) : text;
-    context.chunk().summary_tries = 0;
+    note_outcome(context, reply);
   }
 }
 

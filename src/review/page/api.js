@@ -20,6 +20,7 @@
  * @typedef {Record<'style' | 'chapters' | 'honorifics' | 'name_order' | 'series' | 'volume', string>} Options
  * @typedef {{id: string, text: string, details: string[]}} Question
  * @typedef {{share_done: number, seconds_left: number | null, awaited: string[], notice: string,
+ *   waits: {server: string, cause: string, seconds: number}[],
  *   activities: {stage: string, chapter: number, tokens_per_second: number}[],
  *   download: {file: string, have: number, size: number, bytes_per_second: number} | null}} Progress
  * @typedef {{version: number, source: string, running: boolean, can_pause: boolean, is_draft: boolean,

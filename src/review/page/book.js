@@ -66,6 +66,11 @@ export class Book extends EventTarget {
     return [...this.#findings.values()].filter((list) => list.some((each) => each.awaits_amendment)).length;
   }
 
+  /** The paragraphs on which a stage failed, which the next run tries again. */
+  get failedStageCount() {
+    return [...this.#findings.values()].filter((list) => list.some(({ kind }) => kind.startsWith("stage-"))).length;
+  }
+
   get isSaved() {
     return this.#toSave().length === 0;
   }

@@ -46,6 +46,11 @@ function describeDownload({ file, have, size, bytes_per_second: speed }, notice)
   };
 }
 
+/** @param {import('./api.js').Progress['waits'][number]} wait */
+function describeWait({ server, cause, seconds }) {
+  return `waiting for ${server}${cause && ` (${cause})`}${seconds >= 1 ? `, next try in ${durationText(seconds)}` : ""}`;
+}
+
 /** @param {import('./api.js').State} state @returns {{title: string, detail: string, share?: number}} */
 function describeRun({ progress, question }) {
   if (question) {
@@ -57,11 +62,11 @@ function describeRun({ progress, question }) {
   if (!progress || progress.share_done + progress.activities.length + progress.awaited.length === 0) {
     return { title: "Getting ready", detail: messageOf(progress?.notice ?? "") };
   }
-  const { share_done: share, seconds_left: left, activities, awaited } = progress;
+  const { share_done: share, seconds_left: left, activities, awaited, waits } = progress;
   const doings = activities.map(
     ({ stage, chapter }) => `${DOINGS[stage] ?? stage}${chapter > 0 ? ` chapter ${chapter}` : ""}`,
   );
-  const detail = messageOf([...awaited.map((server) => `waiting for ${server}`), ...new Set(doings)].join(", "));
+  const detail = messageOf([...waits.map(describeWait), ...new Set(doings)].join(", "));
   if (activities.some(({ stage }) => stage === "glossary")) {
     return { title: "First, the names", detail, share };
   }
@@ -96,6 +101,10 @@ function describeRest(book, { all, translated, proofread }, whole, hasUnread) {
     return translated === 0
       ? { title: "Not translated yet", detail: "", action: "Translate", start: goOn }
       : { title: "Paused", detail: `${countOf(all - translated, "paragraph")} to go.`, action: "Go on", start: goOn };
+  }
+  if (book.failedStageCount > 0) {
+    const detail = `A stage failed on ${countOf(book.failedStageCount, "paragraph")}. The findings say why.`;
+    return { title: "Translated, but not all stages ran", detail, action: "Try them again", start: goOn };
   }
   if (proofread < all) {
     const detail = "You can read it now, and have it reviewed and proofread.";
