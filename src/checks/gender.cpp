@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "checks/finding_kinds.hpp"
 #include "text/unicode.hpp"
@@ -11,11 +13,6 @@
 namespace tomeglot {
 namespace {
 
-bool is_word_of(const GlossaryEntry& person, const Token& token) {
-  const auto holds_it = [&](const std::string& name) { return std::ranges::count(split_words(name), token.text) > 0; };
-  return holds_it(person.target) || std::ranges::any_of(person.aliases, holds_it, &Alias::target);
-}
-
 class GenderInspector {
  public:
   explicit GenderInspector(const Sample& sample)
@@ -24,9 +21,15 @@ class GenderInspector {
         m_to(WordLists::of(sample.languages.target)),
         m_source(tokenize(sample.source)),
         m_tokens(tokenize(sample.translation)),
-        m_people(sample.glossary == nullptr ? std::vector<const GlossaryEntry*>{}
-                                            : sample.glossary->find_in(sample.source)) {
-    std::erase_if(m_people, [](const GlossaryEntry* entry) { return !is_character(*entry); });
+        m_has_narration(may_narrate()) {
+    for (const Token& word : m_source) {
+      m_source_titles.insert(gender_in(m_from, "titles", word.folded));
+    }
+    if (sample.glossary != nullptr) {
+      for (const GlossaryEntry* entry : sample.glossary->find_in(sample.source)) {
+        add_person(*entry);
+      }
+    }
   }
 
   std::vector<std::string> review() {
@@ -34,7 +37,7 @@ class GenderInspector {
       const Token& token = m_tokens[index];
       if (const Gender gender = gender_in(m_to, "subjects", token.folded); gender != Gender::unknown) {
         compare(token, verb_after(m_to, m_tokens, index), gender, "the subject");
-      } else if (m_to.has("first_person", token.folded) && is_narrator(token)) {
+      } else if (m_to.has("first_person", token.folded) && m_has_narration && !token.spoken) {
         compare(token, verb_of(index, index, true), m_sample.narrator, "the narrator");
       } else if (const GlossaryEntry* person = person_named(token)) {
         const size_t first = index;
@@ -48,6 +51,23 @@ class GenderInspector {
   }
 
  private:
+  void add_person(const GlossaryEntry& entry) {
+    const auto add = [&](std::string_view name) {
+      for (const std::string_view word : split_words(is_character(entry) ? name : "")) {
+        m_bearers[word].insert(&entry);
+      }
+    };
+    add(entry.target);
+    for (const Alias& alias : entry.aliases) {
+      add(alias.target);
+    }
+  }
+
+  bool is_word_of(const GlossaryEntry& person, const Token& token) const {
+    const auto bearers = m_bearers.find(token.text);
+    return bearers != m_bearers.end() && bearers->second.contains(&person);
+  }
+
   void inspect_name(const GlossaryEntry& person, size_t first, size_t last) {
     if (first > 0 && m_tokens[first].gap == Gap::space) {
       const Gender honorific = gender_in(m_to, "honorifics", m_tokens[first - 1].folded);
@@ -80,36 +100,22 @@ class GenderInspector {
 
   /// The one person in the source whose name this is, in the nominative.
   const GlossaryEntry* person_named(const Token& token) const {
-    const GlossaryEntry* found = nullptr;
-    for (const GlossaryEntry* person : token.capital ? m_people : std::vector<const GlossaryEntry*>{}) {
-      if (is_word_of(*person, token) && !m_to.has("titles", token.folded)) {
-        if (found != nullptr) {
-          return nullptr;
-        }
-        found = person;
-      }
-    }
-    return found;
+    const auto bearers = token.capital ? m_bearers.find(token.text) : m_bearers.end();
+    const bool is_one = bearers != m_bearers.end() && bearers->second.size() == 1;
+    return is_one && !m_to.has("titles", token.folded) ? *bearers->second.begin() : nullptr;
   }
 
   /// Anybody may say "I" in a speech, and a translation may set speech in any way. So the source has to agree.
-  bool is_narrator(const Token& pronoun) const {
-    const auto says_i = [&](bool spoken) {
-      return std::ranges::any_of(m_source, [&](const Token& word) {
-        return word.spoken == spoken && m_from.has("first_person", word.folded);
-      });
-    };
+  bool may_narrate() const {
+    const auto is_narrator = [&](const Token& word) { return !word.spoken && m_from.has("first_person", word.folded); };
     const bool source_has_speech = std::ranges::any_of(m_source, &Token::spoken) || contains(m_sample.source, "「");
-    if (!source_has_speech) {
-      return !pronoun.spoken;
-    }
-    return !pronoun.spoken && says_i(false) && std::ranges::any_of(m_tokens, &Token::spoken);
+    return !source_has_speech ||
+           (std::ranges::any_of(m_source, is_narrator) && std::ranges::any_of(m_tokens, &Token::spoken));
   }
 
   bool source_has_title(Gender gender) const {
     return m_from.words("titles").empty() || !m_sample.languages.source.spaces_between_sentences ||
-           std::ranges::any_of(m_source,
-                               [&](const Token& word) { return gender_in(m_from, "titles", word.folded) == gender; });
+           m_source_titles.contains(gender);
   }
 
   void compare(const Token& subject, const Token* verb, Gender gender, std::string_view who) {
@@ -127,7 +133,9 @@ class GenderInspector {
   const WordLists& m_to;
   std::vector<Token> m_source;
   std::vector<Token> m_tokens;
-  std::vector<const GlossaryEntry*> m_people;
+  bool m_has_narration;  ///< an "I" outside a speech is the narrator's
+  std::set<Gender> m_source_titles;
+  std::map<std::string_view, std::set<const GlossaryEntry*>> m_bearers;  ///< the people in the source, by their words
   std::vector<std::string> m_complaints;
 };
 

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "checks/finding_kinds.hpp"
-#include "checks/renderings.hpp"
+#include "checks/misspellings.hpp"
 #include "text/unicode.hpp"
 
 // The source says which names to expect, and how many words they have. Words of the translation that are forms of
@@ -40,11 +43,16 @@ bool may_be_a_name(const std::vector<Token>& words, size_t index, const WordList
 
 /// "Indian" beside "India" in the source accounts for a longer word in the translation.
 bool is_built_on(const Token& token, const ExpectedName& name) {
-  return name.has_lookalike && std::ranges::any_of(name.words, [&](const NameWord& word) {
-           return token.capital && token.folded.starts_with(word.forms[0]);
-         });
+  return token.capital && name.has_lookalike &&
+         std::ranges::any_of(name.words, [&](const NameWord& word) { return token.folded.starts_with(word.forms[0]); });
 }
 
+std::unordered_set<std::string_view> distinct_words(std::string_view text) {
+  const std::vector<std::string_view> words = split_spaced_words(text);
+  return {words.begin(), words.end()};
+}
+
+/// A long paragraph says the same words again and again, so each is compared with the names only once.
 class NameInspector {
  public:
   explicit NameInspector(const Sample& sample)
@@ -70,7 +78,7 @@ class NameInspector {
       }
     }
     for (const ExpectedName& name : m_names) {
-      if (!name.present && name.required && !is_called_by_title(name, m_sample)) {
+      if (!name.present && name.required && !has_title_instead(name.entry->gender)) {
         m_check.faults.push_back({.entry = name.entry, .source = name.source, .right = name.target});
       }
     }
@@ -78,19 +86,34 @@ class NameInspector {
   }
 
  private:
+  struct NearName {
+    ExpectedName* name;
+    NearForm near;
+  };
+
+  bool has_title_instead(Gender gender) {
+    if (!m_by_title.contains(gender)) {
+      m_by_title[gender] = is_called_by_title(gender, m_sample);
+    }
+    return m_by_title[gender];
+  }
+
   void strike_off_words() {
-    const FormMatcher matcher(m_sample.languages.target);
+    const FormMatcher matcher(m_names, m_sample.languages.target);
+    std::unordered_map<std::string_view, std::set<ExpectedName*>> rendered;
     for (size_t index = 0; index < m_tokens.size(); ++index) {
+      const auto [names, is_new] = rendered.try_emplace(m_tokens[index].text);
+      if (is_new) {
+        names->second = matcher.names_rendered_by(m_tokens[index]);
+      }
       // Relatives share a surname. It belongs with the word before it, or else to whoever is owed the most.
       const auto claim = [&](const ExpectedName* name) {
         return std::pair(index > 0 && m_tokens[index].joins() && m_owners[index - 1] == name, name->owed);
       };
       ExpectedName*& owner = m_owners[index];
-      for (ExpectedName& name : m_names) {
-        if (matcher.renders(m_tokens[index], name)) {
-          name.present = true;
-          owner = owner == nullptr || claim(&name) > claim(owner) ? &name : owner;
-        }
+      for (ExpectedName* name : names->second) {
+        name->present = true;
+        owner = owner == nullptr || claim(name) > claim(owner) ? name : owner;
       }
       if (owner != nullptr) {
         --owner->owed;
@@ -117,13 +140,36 @@ class NameInspector {
       }
     }
     for (const auto& [string, name] : strings) {
-      for (std::string_view near; (name->owed > 0 || (count_characters(string) > 3 && !name->has_lookalike)) &&
-                                  !(near = find_near_string(rest, string)).empty();) {
-        const size_t at = near.data() - rest.data();
-        add_fault(*name, std::string(near), at, std::string(string));
-        rest.replace(at, near.size(), near.size(), ' ');
+      const bool is_telling = count_characters(string) > 3 && !name->has_lookalike;
+      if (name->owed <= 0 && !is_telling) {
+        continue;
+      }
+      for (const std::string_view near : find_near_strings(rest, string)) {
+        if (name->owed > 0 || is_telling) {
+          const size_t at = near.data() - rest.data();
+          add_fault(*name, std::string(near), at, std::string(string));
+          rest.replace(at, near.size(), near.size(), ' ');
+        }
       }
     }
+  }
+
+  /// The names that a word is near enough to be a misspelling of.
+  std::vector<NearName> names_near(size_t index) {
+    const Token& token = m_tokens[index];
+    const LetterSet letters = letters_in(token.folded);
+    std::vector<NearName> names;
+    for (ExpectedName& name : m_names) {
+      if (is_built_on(token, name)) {
+        name.present = true;
+      } else if (m_owners[index] == nullptr && may_be_near(token, letters, name)) {
+        if (auto near = nearest_form(token, name);
+            near && near->distance <= reach_of_misspelling(token, near->length)) {
+          names.push_back({&name, std::move(*near)});
+        }
+      }
+    }
+    return names;
   }
 
   std::vector<bool> find_wrong_words() {
@@ -133,13 +179,14 @@ class NameInspector {
       NearForm near;
     };
     std::vector<Suspect> suspects;
+    std::unordered_map<std::string_view, std::vector<NearName>> known;
     for (size_t index = 0; index < m_tokens.size(); ++index) {
-      for (ExpectedName& name : m_names) {
-        if (is_built_on(m_tokens[index], name)) {
-          name.present = true;
-        } else if (auto near = m_owners[index] == nullptr ? nearest_form(m_tokens[index], name) : std::nullopt) {
-          suspects.push_back({index, &name, std::move(*near)});
-        }
+      const auto [names, is_new] = known.try_emplace(m_tokens[index].text);
+      if (is_new) {
+        names->second = names_near(index);
+      }
+      for (const NearName& each : names->second) {
+        suspects.push_back({index, each.name, each.near});
       }
     }
     std::ranges::stable_sort(suspects, {},
@@ -160,20 +207,23 @@ class NameInspector {
 
   /// A name that is nothing like ours is wrong too, if ours is still owed and the source has no other to explain it.
   void blame_strangers(std::vector<bool>& wrong) {
+    const auto name =
+        std::ranges::find_if(m_names, [](const ExpectedName& each) { return each.owed > 0 && each.required; });
+    if (name == m_names.end()) {
+      return;
+    }
+    std::unordered_set<std::string_view> explained = distinct_words(m_sample.source);
+    for (const ExpectedName& each : m_names) {
+      explained.merge(distinct_words(each.entry->target));  // as a title that the lists lack
+    }
     std::vector<size_t> strangers;
     for (size_t index = 0; index < m_tokens.size(); ++index) {
-      const auto holds_it = [&](const ExpectedName& name) {  // as a title that the lists lack
-        return find_whole(name.entry->target, m_tokens[index].text) != std::string::npos;
-      };
       if (m_owners[index] == nullptr && is_a_name(m_tokens[index], m_lists) &&
-          std::ranges::none_of(m_names, holds_it) &&
-          find_whole(m_sample.source, m_tokens[index].text) == std::string::npos) {
+          !explained.contains(m_tokens[index].text)) {
         strangers.push_back(index);
       }
     }
-    const auto name =
-        std::ranges::find_if(m_names, [](const ExpectedName& each) { return each.owed > 0 && each.required; });
-    if (name == m_names.end() || strangers.size() <= count_unlisted_names()) {
+    if (strangers.empty() || strangers.size() <= count_unlisted_names()) {
       return;
     }
     if (strangers.size() > 1) {  // no telling which
@@ -193,15 +243,20 @@ class NameInspector {
     }
     const WordLists& lists = WordLists::of(m_sample.languages.source);
     const std::vector<Token> words = tokenize(m_sample.source);
+    const std::unordered_set<std::string_view> copied = distinct_words(m_sample.translation);
+    std::unordered_set<std::string_view> listed;
+    for (const ExpectedName& name : m_names) {
+      listed.insert(name.source_words.begin(), name.source_words.end());
+    }
+    const auto starts_with_listed = [&](std::string_view word) {
+      return std::ranges::any_of(character_starts(word),
+                                 [&](size_t end) { return listed.contains(word.substr(0, end)); });
+    };
     return std::ranges::count_if(words, [&](const Token& word) {
-      const bool is_listed = std::ranges::any_of(m_names, [&](const ExpectedName& name) {
-        return std::ranges::any_of(name.source_words,
-                                   [&](const std::string& own) { return word.text.starts_with(own); });
-      });
       const bool may_show =
           !m_lists.has_trait("capital_nouns") || gender_in(lists, "given", word.folded) != Gender::unknown;
-      return !is_listed && may_show && may_be_a_name(words, &word - words.data(), lists) &&
-             find_whole(m_sample.translation, word.text) == std::string::npos;
+      return may_show && may_be_a_name(words, &word - words.data(), lists) && !starts_with_listed(word.text) &&
+             !copied.contains(word.text);
     });
   }
 
@@ -218,9 +273,10 @@ class NameInspector {
       return !name.has_lookalike && near.distance <= 1 && token.capital && near.length >= (looks_like_a_name ? 4 : 5);
     }
     if (looks_like_a_name) {
-      return near.distance <= (near.length + 1) / 2;
+      return near.distance <= reach_of_misspelling(token, near.length);
     }
-    return near.distance <= (token.capital ? std::max<size_t>(1, near.length / 3) : near.length / 6);
+    return near.distance <=
+           (token.capital ? std::max<size_t>(1, near.length / 3) : reach_of_misspelling(token, near.length));
   }
 
   void add_fault(ExpectedName& name, std::string wrong, size_t at, const std::string& right) {
@@ -234,6 +290,7 @@ class NameInspector {
   std::vector<ExpectedName> m_names;
   std::vector<Token> m_tokens;
   std::vector<ExpectedName*> m_owners;  ///< for each token
+  std::map<Gender, bool> m_by_title;
   NameCheck m_check;
 };
 

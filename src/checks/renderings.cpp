@@ -48,6 +48,15 @@ size_t count_titles(std::string_view text, Gender gender, const Language& langua
   return count;
 }
 
+NameWord name_word(const std::string& text, const Inflector& inflector) {
+  NameWord word{text, inflector.forms_of(text), starts_with_capital(text), count_characters(text), 0, ~LetterSet{0}};
+  for (const std::string& form : word.forms) {
+    word.in_any_form |= letters_in(form);
+    word.in_every_form &= letters_in(form);
+  }
+  return word;
+}
+
 /// Works out what the mentions of one entry call for.
 class Expectation {
  public:
@@ -77,7 +86,7 @@ class Expectation {
       return;
     }
     const std::vector<std::string> words = telling_words(mention.spelling.source, m_from);
-    name.source_words.insert(name.source_words.end(), words.begin(), words.end());
+    name.source_words.insert(words.begin(), words.end());
     // "Voss" is given all of "Kapteeni Voss", where the title is not known as one, but calls for one word of it.
     const size_t in_target = has_unspaced(target) ? 1 : telling_words(target, m_to).size();
     name.owed += static_cast<int>(mention.spelling.target.empty() ? std::min(in_target, words.size()) : in_target);
@@ -99,7 +108,7 @@ class Expectation {
     }
     for (const std::string& word : telling_words(target, m_to)) {
       if (std::ranges::count(name.words, word, &NameWord::text) == 0) {
-        name.words.push_back({word, m_inflector.forms_of(word)});
+        name.words.push_back(name_word(word, m_inflector));
       }
     }
   }
@@ -148,110 +157,102 @@ class Expectation {
   std::vector<Alias> m_spellings;  ///< those that have a target
 };
 
-bool is_lookalike(const Token& word, const ExpectedName& name) {
-  return word.capital && std::ranges::any_of(name.source_words, [&](const std::string& own) {
-           const std::u32string letters = to_utf32(fold_case(own));
-           const size_t distance = edit_distance<char32_t>(to_utf32(word.folded), letters);
-           return distance > 0 && distance <= (letters.size() + 2) / 3;
-         });
+bool has_lookalike_among(const std::map<std::u32string, LetterSet>& capitalised, const ExpectedName& name) {
+  return std::ranges::any_of(name.source_words, [&](const std::string& own) {
+    const std::u32string wanted = to_utf32(fold_case(own));
+    const LetterSet letters = letters_in(fold_case(own));
+    const size_t reach = (wanted.size() + 2) / 3;
+    return std::ranges::any_of(capitalised, [&](const auto& word) {
+      return std::max(count_missing(letters, word.second), count_missing(word.second, letters)) <= reach &&
+             word.first != wanted && edit_distance<char32_t>(word.first, wanted) <= reach;
+    });
+  });
 }
 
 }  // namespace
 
 std::vector<ExpectedName> expected_names(const Sample& sample) {
   std::vector<ExpectedName> names;
+  std::map<const GlossaryEntry*, size_t> places;
   for (const Mention& mention : sample.glossary->mentions_in(sample.source)) {
     const Expectation expectation(*mention.entry, sample.languages);
-    auto name = std::ranges::find(names, mention.entry, &ExpectedName::entry);
-    if (name == names.end()) {
-      name = names.insert(name, {mention.entry});
-      expectation.add_renderings(*name);
+    const auto [place, is_new] = places.emplace(mention.entry, names.size());
+    if (is_new) {
+      names.push_back({mention.entry});
+      expectation.add_renderings(names.back());
     }
-    expectation.add_mention(*name, mention);
+    expectation.add_mention(names[place->second], mention);
   }
-  const std::vector<Token> words = tokenize(sample.source);
+  std::map<std::u32string, LetterSet> capitalised;
+  for (const Token& word : tokenize(names.empty() ? std::string_view() : sample.source)) {
+    if (word.capital) {
+      capitalised.emplace(to_utf32(word.folded), letters_in(word.folded));
+    }
+  }
   for (ExpectedName& name : names) {
-    name.has_lookalike =
-        name.has_lookalike || std::ranges::any_of(words, [&](const Token& word) { return is_lookalike(word, name); });
+    name.has_lookalike = name.has_lookalike || has_lookalike_among(capitalised, name);
   }
   return names;
 }
 
-bool is_called_by_title(const ExpectedName& name, const Sample& sample) {
-  const size_t in_source = count_titles(sample.source, name.entry->gender, sample.languages.source);
-  return in_source > 0 && count_titles(sample.translation, name.entry->gender, sample.languages.target) > in_source;
+bool is_called_by_title(Gender gender, const Sample& sample) {
+  const size_t in_source = count_titles(sample.source, gender, sample.languages.source);
+  return in_source > 0 && count_titles(sample.translation, gender, sample.languages.target) > in_source;
 }
 
-FormMatcher::FormMatcher(const Language& target)
-    : m_lists(WordLists::of(target)), m_inflector(target), m_stemmer(target) {}
+FormMatcher::FormMatcher(std::span<ExpectedName> names, const Language& target)
+    : m_lists(WordLists::of(target)),
+      m_inflector(target),
+      m_stemmer(target),
+      m_has_table(!m_lists.rows("endings").empty()) {
+  for (ExpectedName& name : names) {
+    for (const NameWord& word : name.words) {
+      const std::string_view headword = word.forms[0];
+      // A stem may differ from its word in any letter, though hardly in the first.
+      std::string_view start =
+          headword.substr(0, word.is_capitalised ? headword.size() / 2 : character_starts(headword)[1]);
+      for (const std::string& form : word.forms) {
+        start = {start.begin(), std::ranges::mismatch(start, form).in1};
+      }
+      m_by_start.emplace(may_be_inside(word, name) ? "" : start, std::pair(&name, &word));
+    }
+  }
+}
 
-bool FormMatcher::renders(const Token& token, const ExpectedName& name) const {
+std::set<ExpectedName*> FormMatcher::names_rendered_by(const Token& token) const {
+  std::set<ExpectedName*> names;
+  for (size_t size = 0; size <= token.folded.size(); ++size) {
+    const std::string_view start(token.folded.data(), size);
+    auto found = m_by_start.lower_bound(start);
+    if (found == m_by_start.end() || !found->first.starts_with(start)) {
+      break;
+    }
+    for (; found != m_by_start.end() && found->first == start; ++found) {
+      if (const auto [name, word] = found->second; renders(token, *word, *name)) {
+        names.insert(name);
+      }
+    }
+  }
+  return names;
+}
+
+bool FormMatcher::may_be_inside(const NameWord& word, const ExpectedName& name) const {
+  return (m_lists.has_trait("compounds") && !is_character(*name.entry)) || (!m_has_table && !word.is_capitalised);
+}
+
+bool FormMatcher::renders(const Token& token, const NameWord& word, const ExpectedName& name) const {
   constexpr size_t k_shortest_in_a_compound = 4;
-  const bool has_table = !m_lists.rows("endings").empty();
-  const bool is_person = is_character(*name.entry);
-  return std::ranges::any_of(name.words, [&](const NameWord& word) {
-    const std::string& headword = word.forms[0];
-    const bool is_name = starts_with_capital(word.text);
-    if (has_table ? std::ranges::count(word.forms, token.folded) > 0 : m_inflector.is_form_of(token.folded, headword)) {
-      return token.capital || !is_name || !is_person || m_lists.has("titles", headword);
-    }
-    if (!is_name && m_stemmer.stem(token.folded) == m_stemmer.stem(headword)) {
-      return true;
-    }
-    const bool may_be_inside = (m_lists.has_trait("compounds") && !is_person) || (!has_table && !is_name);
-    return (may_be_inside && count_characters(headword) >= k_shortest_in_a_compound &&
-            contains(token.folded, headword)) ||
-           (token.folded.starts_with(headword.substr(0, headword.size() / 2)) &&
-            m_inflector.is_derived_from(token.folded, headword));
-  });
-}
-
-std::optional<NearForm> nearest_form(const Token& token, const ExpectedName& name) {
-  const std::u32string letters = to_utf32(token.folded);
-  std::optional<NearForm> nearest;
-  for (const NameWord& word : name.words) {
-    const size_t length = count_characters(word.text);
-    if ((starts_with_capital(word.text) && !token.capital) || letters.size() > (2 * length) + 4) {
-      continue;
-    }
-    for (const std::string& form : word.forms) {
-      const size_t distance = edit_distance<char32_t>(letters, to_utf32(form));
-      if (!nearest || distance < nearest->distance) {
-        nearest = NearForm{spelled_like(form, word.text), distance, length};
-      }
-    }
+  const std::string& headword = word.forms[0];
+  if (m_has_table ? std::ranges::count(word.forms, token.folded) > 0 : m_inflector.is_form_of(token.folded, headword)) {
+    return token.capital || !word.is_capitalised || !is_character(*name.entry) || m_lists.has("titles", headword);
   }
-  const auto is_left = [&](const std::string& word) {
-    return token.text == word || (token.text.starts_with(word) && !is_ascii_letter(token.text[word.size()]));
-  };
-  if (!nearest && !name.strings.empty()) {
-    nearest = NearForm{name.target, letters.size(), 0};
+  if (!word.is_capitalised && m_stemmer.stem(token.folded) == m_stemmer.stem(headword)) {
+    return true;
   }
-  if (nearest && std::ranges::any_of(name.source_words, is_left)) {
-    const bool is_all_of_it = nearest->distance >= nearest->length && !contains(name.target, " ");
-    return NearForm{is_all_of_it ? name.target : nearest->form, 0, nearest->length};
-  }
-  return name.words.empty() ? std::nullopt : nearest;
-}
-
-std::string_view find_near_string(std::string_view text, std::string_view string) {
-  const std::u32string wanted = to_utf32(string);
-  const std::u32string characters = to_utf32(text);
-  const std::vector<size_t> starts = character_starts(text);
-  for (const size_t length : {wanted.size(), wanted.size() + 1, wanted.size() - 1}) {
-    // Half of a name of two characters is any word, unless a change of script marks its ends.
-    const bool tells = wanted.size() > 2 || length > 2 || (wanted.size() == 2 && is_katakana(wanted[0]));
-    for (size_t first = 0; tells && first + length <= characters.size(); ++first) {
-      const std::u32string_view window = std::u32string_view(characters).substr(first, length);
-      const std::string_view found = text.substr(starts[first], starts[first + length] - starts[first]);
-      if (std::ranges::all_of(window, is_letter) &&
-          edit_distance<char32_t>(window, wanted) <= std::max<size_t>(1, (wanted.size() + 1) / 4) && window != wanted &&
-          is_katakana(window[0]) == is_katakana(wanted[0]) && find_whole(text, found, starts[first]) == starts[first]) {
-        return found;
-      }
-    }
-  }
-  return {};
+  return (contains(token.folded, headword) && count_characters(headword) >= k_shortest_in_a_compound &&
+          may_be_inside(word, name)) ||
+         (token.folded.starts_with(headword.substr(0, headword.size() / 2)) &&
+          m_inflector.is_derived_from(token.folded, headword));
 }
 
 }  // namespace tomeglot

@@ -1,14 +1,22 @@
 #pragma once
 
-#include "checks/checks.hpp"
+#include <map>
+#include <set>
 
-// What the name check looks for in a translation, and how it tells a form of a name from a misspelling.
+#include "checks/checks.hpp"
+#include "checks/letter_set.hpp"
+
+// What the name check looks for in a translation, and how it knows a form of a name.
 namespace tomeglot {
 
 /// One word of an agreed rendering.
 struct NameWord {
   std::string text;
   std::vector<std::string> forms;  ///< case-folded
+  bool is_capitalised = false;
+  size_t length = 0;
+  LetterSet in_any_form = 0;
+  LetterSet in_every_form = 0;
 };
 
 /// An entry that the source mentions.
@@ -18,7 +26,7 @@ struct ExpectedName {
   std::string target;                ///< for that mention
   std::vector<NameWord> words;       ///< of all its renderings, without titles
   std::vector<std::string> strings;  ///< instead of words in a script without spaces; the longest first
-  std::vector<std::string> source_words;
+  std::set<std::string> source_words;
 
   int owed = 0;                ///< words that the translation has yet to show
   bool required = false;       ///< some mention has a known rendering, and is certain to be one
@@ -29,30 +37,25 @@ struct ExpectedName {
 std::vector<ExpectedName> expected_names(const Sample& sample);
 
 /// Where the source has both "Eirwen" and "the queen", a translation may say "the queen" twice.
-bool is_called_by_title(const ExpectedName& name, const Sample& sample);
+bool is_called_by_title(Gender gender, const Sample& sample);
 
 class FormMatcher {
  public:
-  explicit FormMatcher(const Language& target);
+  FormMatcher(std::span<ExpectedName> names, const Language& target);
 
-  bool renders(const Token& token, const ExpectedName& name) const;
+  /// In their order.
+  std::set<ExpectedName*> names_rendered_by(const Token& token) const;
 
  private:
+  bool may_be_inside(const NameWord& word, const ExpectedName& name) const;
+  bool renders(const Token& token, const NameWord& word, const ExpectedName& name) const;
+
   const WordLists& m_lists;
   Inflector m_inflector;
   Stemmer m_stemmer;
+  bool m_has_table;
+  /// By the bytes that every word which renders them starts with.
+  std::multimap<std::string_view, std::pair<ExpectedName*, const NameWord*>> m_by_start;
 };
-
-struct NearForm {
-  std::string form;
-  size_t distance;  ///< in letters
-  size_t length;    ///< of the word that it is a form of
-};
-
-/// A word that is left as the source has it is at distance 0.
-std::optional<NearForm> nearest_form(const Token& token, const ExpectedName& name);
-
-/// A stretch of `text` that is a character or two off `string`. Empty if there is none.
-std::string_view find_near_string(std::string_view text, std::string_view string);
 
 }  // namespace tomeglot

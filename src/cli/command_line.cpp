@@ -29,6 +29,7 @@ void add_commands(CliCommand& program) {
   add_report(program);
   add_check(program);
   add_cards(program);
+  add_history(program);
   add_redo(program);
   add_restore(program);
   add_export(program);

@@ -23,6 +23,7 @@ void add_translate(CliCommand& program);
 void add_status(CliCommand& program);
 void add_report(CliCommand& program);
 void add_cards(CliCommand& program);
+void add_history(CliCommand& program);
 void add_redo(CliCommand& program);
 void add_restore(CliCommand& program);
 void add_check(CliCommand& program);

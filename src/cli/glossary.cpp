@@ -105,11 +105,12 @@ ExitCode run_scan(const ScanArguments& arguments) {
     kept = name_with_model(source, settings, status);
   }
   const auto add = [&](GlossaryState& state) {
-    for (const GlossaryEntry& entry : found) {
-      if (std::ranges::count(kept, entry.source, &GlossaryEntry::source) == 0) {
-        withdraw(state, entry.source);
-      }
+    std::set<std::string> junk;
+    std::ranges::transform(found, std::inserter(junk, junk.end()), &GlossaryEntry::source);
+    for (const GlossaryEntry& entry : kept) {
+      junk.erase(entry.source);
     }
+    withdraw(state, junk);
     propose(state, kept);
   };
   tell_written(arguments.output, update_glossary_file(to_path(arguments.output), languages, add), arguments.json);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "editing/earlier_texts.hpp"
 #include "editing/inspection.hpp"
 #include "pipeline/renamer.hpp"
 
@@ -46,13 +47,17 @@ GlossaryEffect follow_glossary(Project& project, CurrentChecks& checks, bool sou
   const Renamer renamer(*applied, glossary, target);
   Inspection inspection(project, glossary);
   std::vector<Chunk> chunks = store.chunks();
-  Changes changes{.stage = "rename", .has_spaces = target.spaces_between_sentences};
+  Changes changes{.stage = std::string(k_rename_stage), .has_spaces = target.spaces_between_sentences};
+  EarlierTexts earlier(store);
+  std::vector<std::pair<const Segment*, Renaming>> renamings;
   std::set<UnitId> respelled;
   std::set<UnitId> to_amend;
   for (Chunk& chunk : chunks) {
     for (Segment& segment : chunk.segments) {
-      if (std::string reason = renamer.apply(segment, inspection.checker_for(segment)); !reason.empty()) {
-        changes.reasons[segment.unit] = std::move(reason);
+      const std::vector<EarlierText> past = renamer.has_changes() ? earlier.of(segment) : std::vector<EarlierText>{};
+      renamings.emplace_back(&segment, renamer.apply(segment, inspection.checker_for(segment), past));
+      if (const std::string& reason = renamings.back().second.reason; !reason.empty()) {
+        changes.reasons[segment.unit] = reason;
         if (segment.edit == 0) {  // for a person's text it is only a proposal
           respelled.insert(segment.unit);
         }
@@ -63,6 +68,9 @@ GlossaryEffect follow_glossary(Project& project, CurrentChecks& checks, bool sou
     }
   }
   store.transaction([&] {
+    for (const auto& [segment, renaming] : renamings) {
+      earlier.note(*segment, renaming);
+    }
     store.save_chunks(chunks, changes);
     store.save_applied_glossary(glossary.entries());
     checks.note_partial_store();

@@ -6,6 +6,7 @@
 #include "book/typesetting.hpp"
 #include "book/words.hpp"
 #include "checks/names.hpp"
+#include "editing/earlier_texts.hpp"
 #include "editing/editing.hpp"
 #include "editing/inspection.hpp"
 #include "glossary/respelling.hpp"
@@ -63,6 +64,7 @@ std::vector<RenamedParagraph> preview_renaming(Project& project, const std::vect
   const Renamer renamer(present, changed, project.require_languages().target);
   const auto typography = Editor(project).typography();
   Inspection inspection(project, changed);
+  EarlierTexts earlier(project.store());
   std::vector<RenamedParagraph> list;
   for (Chunk& chunk : renamer.has_changes() ? project.store().chunks() : std::vector<Chunk>{}) {
     for (Segment& segment : chunk.segments) {
@@ -74,7 +76,8 @@ std::vector<RenamedParagraph> preview_renaming(Project& project, const std::vect
         return typography && segment.edit == 0 ? typeset(segment.text, UnitRole::paragraph, *typography) : segment.text;
       };
       const std::string before = printed();
-      const bool is_respelled = !renamer.apply(segment, inspection.checker_for(segment)).empty();
+      const bool is_respelled =
+          !renamer.apply(segment, inspection.checker_for(segment), earlier.of(segment)).reason.empty();
       if (const bool needs_model = std::ranges::any_of(segment.findings, is_amendment); is_respelled || needs_model) {
         list.push_back({segment.unit, before, printed(), needs_model});
       }

@@ -1,6 +1,7 @@
 #include "glossary/files.hpp"
 
 #include "glossary/formats/formats.hpp"
+#include "glossary/legibility.hpp"
 #include "text/charset.hpp"
 #include "text/unicode.hpp"
 #include "util/error.hpp"
@@ -19,6 +20,27 @@ std::string without_fence(std::string_view text) {
   return std::string(fenced.substr(start, fenced.size() - 3 - start));
 }
 
+GlossaryFile parse_text_glossary(std::string_view text, std::string_view name, std::string_view extension) {
+  if (is_blank(text)) {
+    return {};
+  }
+  if (extension == ".json" || starts_like_json(text)) {
+    return parse_json_glossary(text, name, 1);
+  }
+  if (extension == ".csv" || has_csv_header(text)) {
+    return parse_delimited_glossary(text, name);
+  }
+  return parse_plain_glossary(text, name, extension == ".dic");
+}
+
+/// Only UTF-16 has zeros.
+Decoding decoding_of(std::string_view bytes, std::string_view text) {
+  if (!find_invalid_utf8(bytes) || bytes.find('\0') != std::string_view::npos) {
+    return Decoding::certain;
+  }
+  return count_characters(text) == bytes.size() ? Decoding::guessed_single_bytes : Decoding::guessed;
+}
+
 }  // namespace
 
 GlossaryFile parse_glossary(std::string bytes, const fs::path& path, const GlossaryLanguages& languages) {
@@ -33,17 +55,10 @@ GlossaryFile parse_glossary(std::string bytes, const fs::path& path, const Gloss
   if (extension == ".tbx" || extension == ".xml" || without_bom(bytes).starts_with("<?xml")) {
     return parse_tbx_glossary(std::move(bytes), name, languages);
   }
-  const std::string text = without_fence(without_bom(decode_text(std::move(bytes), name)));
-  if (is_blank(text)) {
-    return {};
-  }
-  if (extension == ".json" || starts_like_json(text)) {
-    return parse_json_glossary(text, name, 1);
-  }
-  if (extension == ".csv" || has_csv_header(text)) {
-    return parse_delimited_glossary(text, name);
-  }
-  return parse_plain_glossary(text, name, extension == ".dic");
+  const std::string text = decode_text(bytes, name);
+  GlossaryFile glossary = parse_text_glossary(without_fence(without_bom(text)), name, extension);
+  require_legible(glossary.entries, languages, decoding_of(bytes, text), name);
+  return glossary;
 }
 
 GlossaryFile read_glossary_file(const fs::path& path, const GlossaryLanguages& languages) {

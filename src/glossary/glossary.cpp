@@ -42,9 +42,13 @@ bool may_be_a_word(const std::vector<Token>& tokens, size_t index, const WordLis
 
 }  // namespace
 
+bool is_whole(std::string_view text, size_t at, size_t size) {
+  return !cuts_a_word(text, at) && !cuts_a_word(text, at + size);
+}
+
 size_t find_whole(std::string_view text, std::string_view string, size_t from) {
   size_t at = string.empty() ? std::string_view::npos : text.find(string, from);
-  while (at != std::string_view::npos && (cuts_a_word(text, at) || cuts_a_word(text, at + string.size()))) {
+  while (at != std::string_view::npos && !is_whole(text, at, string.size())) {
     at = text.find(string, at + 1);
   }
   return at;
@@ -91,8 +95,9 @@ std::vector<Mention> Glossary::mentions_in(std::string_view text) const {
 
 std::vector<const GlossaryEntry*> Glossary::find_in(std::string_view text) const {
   std::vector<const GlossaryEntry*> found;
+  std::set<const GlossaryEntry*> seen;
   for (const Mention& mention : mentions_in(text)) {
-    if (std::ranges::count(found, mention.entry) == 0) {
+    if (seen.insert(mention.entry).second) {
       found.push_back(mention.entry);
     }
   }
@@ -105,45 +110,75 @@ void Glossary::add_spelling(size_t entry, const Alias& text) {
   const std::vector<Token> tokens = tokenize(text.source);
   if (tokens.empty() || !m_spaced || std::ranges::any_of(text.source, is_ascii_digit) ||
       std::ranges::any_of(to_utf32(text.source), is_unspaced)) {
-    m_strings.push_back(index);
+    m_by_string[text.source].push_back(index);
+    m_string_sizes[character_at(text.source, 0)].insert(text.source.size());
     return;
   }
   for (const Token& token : tokens) {
     spelling.words.push_back(
         {token.folded, token.capital ? "" : m_stemmer.stem(token.folded), token.capital, token.joins()});
   }
-  std::set<std::string> keys;
-  for (const std::string& form : m_inflector.forms_of(tokens[0].folded)) {
-    keys.insert(first_letters(form));
+  const auto count_rivals = [&](const Word& word) {
+    const auto found = m_by_form.find(m_inflector.keys_of_headword(word.folded)[0]);
+    return found == m_by_form.end() ? 0 : found->second.size();
+  };
+  const auto anchor = std::ranges::min_element(spelling.words, {}, count_rivals);
+  spelling.anchor = static_cast<size_t>(anchor - spelling.words.begin());
+  for (const std::string& key : m_inflector.keys_of_headword(anchor->folded)) {
+    m_by_form[key].push_back(index);
   }
-  for (const std::string& key : keys) {
-    m_by_first_letters.emplace(key, index);
+  if (!anchor->capital) {
+    m_by_stem[anchor->stem].push_back(index);
+    m_stem_starts.insert(first_letters(anchor->folded));
   }
+}
+
+std::vector<size_t> Glossary::spellings_anchored_at(const Token& token) const {
+  std::vector<size_t> spellings;
+  const auto add = [&](const Index& index, std::string_view key) {
+    if (const auto found = index.find(key); found != index.end()) {
+      spellings.insert(spellings.end(), found->second.begin(), found->second.end());
+    }
+  };
+  for (const std::string_view key : m_inflector.keys_of_word(token.folded)) {
+    add(m_by_form, key);
+  }
+  if (m_stem_starts.contains(first_letters(token.folded))) {
+    add(m_by_stem, m_stemmer.stem(token.folded));
+  }
+  return spellings;
 }
 
 void Glossary::match_words(std::string_view text, std::vector<Match>& matches) const {
   const std::vector<Token> tokens = tokenize(text);
-  for (size_t first = 0; first < tokens.size(); ++first) {
-    const Token& token = tokens[first];
-    for (auto [found, end] = m_by_first_letters.equal_range(first_letters(token.folded)); found != end; ++found) {
-      const Spelling& spelling = m_spellings[found->second];
-      if (stands_at(spelling, tokens, first)) {
-        const Token& last = tokens[first + spelling.words.size() - 1];
-        matches.push_back({.at = static_cast<size_t>(token.text.data() - text.data()),
-                           .size = text_between(token, last).size(),
-                           .spelling = found->second,
-                           .exact = last.folded == spelling.words.back().folded,
-                           .certain = spelling.words.size() > 1 || !may_be_a_word(tokens, first, *m_lists)});
+  for (size_t anchor = 0; anchor < tokens.size(); ++anchor) {
+    for (const size_t index : spellings_anchored_at(tokens[anchor])) {
+      const Spelling& spelling = m_spellings[index];
+      if (spelling.anchor > anchor || !stands_at(spelling, tokens, anchor - spelling.anchor)) {
+        continue;
       }
+      const size_t first = anchor - spelling.anchor;
+      const Token& last = tokens[first + spelling.words.size() - 1];
+      matches.push_back({.at = static_cast<size_t>(tokens[first].text.data() - text.data()),
+                         .size = text_between(tokens[first], last).size(),
+                         .spelling = index,
+                         .exact = last.folded == spelling.words.back().folded,
+                         .certain = spelling.words.size() > 1 || !may_be_a_word(tokens, first, *m_lists)});
     }
   }
 }
 
 void Glossary::match_strings(std::string_view text, std::vector<Match>& matches) const {
-  for (const size_t index : m_strings) {
-    const std::string& string = m_spellings[index].text.source;
-    for (size_t at = find_whole(text, string); at != std::string_view::npos; at = find_whole(text, string, at + 1)) {
-      matches.push_back({at, string.size(), index});
+  for (size_t at = 0, next = 0; !m_by_string.empty() && at < text.size(); at = next) {
+    const auto sizes = m_string_sizes.find(next_character(text, next));
+    if (sizes == m_string_sizes.end()) {
+      continue;
+    }
+    for (const size_t size : sizes->second) {
+      const auto found = m_by_string.find(text.substr(at, size));
+      if (found != m_by_string.end() && size > 0 && found->first.size() == size && is_whole(text, at, size)) {
+        matches.push_back({at, size, found->second.front()});
+      }
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <unordered_map>
+#include <map>
+#include <set>
 #include <vector>
 
 #include "glossary/inflection.hpp"
@@ -17,6 +18,9 @@ struct Mention {
   size_t size;
   bool certain = true;  ///< unlike a "Will" that opens a sentence
 };
+
+/// Whether a stretch of the text cuts no word in two.
+bool is_whole(std::string_view text, size_t at, size_t size);
 
 /// Like `find`, but アル is not in アルコール, nor R2 in R25.
 size_t find_whole(std::string_view text, std::string_view string, size_t from = 0);
@@ -48,7 +52,10 @@ class Glossary {
     size_t entry;
     Alias text;
     std::vector<Word> words;  ///< none if it is matched as a plain string
+    size_t anchor = 0;        ///< the word by which it is looked up: Voss, in a glossary with many a "Mr."
   };
+
+  using Index = std::map<std::string, std::vector<size_t>, std::less<>>;  ///< of spellings
 
   struct Match {
     size_t at;
@@ -59,6 +66,7 @@ class Glossary {
   };
 
   void add_spelling(size_t entry, const Alias& text);
+  std::vector<size_t> spellings_anchored_at(const Token& token) const;
   void match_words(std::string_view text, std::vector<Match>& matches) const;
   void match_strings(std::string_view text, std::vector<Match>& matches) const;
   bool stands_at(const Spelling& spelling, const std::vector<Token>& tokens, size_t first) const;
@@ -69,8 +77,11 @@ class Glossary {
   bool m_spaced;
   std::vector<GlossaryEntry> m_entries;
   std::vector<Spelling> m_spellings;  ///< all sources, then all aliases
-  std::unordered_multimap<std::string, size_t> m_by_first_letters;
-  std::vector<size_t> m_strings;
+  Index m_by_form;
+  Index m_by_stem;
+  std::set<std::string> m_stem_starts;  ///< the first letters of the words in that, as stemming is slow
+  Index m_by_string;
+  std::map<char32_t, std::set<size_t>> m_string_sizes;  ///< by their first character
 };
 
 }  // namespace tomeglot

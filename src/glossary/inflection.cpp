@@ -8,12 +8,17 @@
 namespace tomeglot {
 namespace {
 
+constexpr size_t k_longest_short_ending = 4;
+
 /// For the languages without a table, where the last letter may change too: Liisa, Liisalle.
+std::string_view lasting_start(std::string_view headword) {
+  return count_characters(headword) > 3 ? headword.substr(0, start_of_character(headword, headword.size())) : headword;
+}
+
 bool has_short_ending(std::string_view word, std::string_view headword) {
-  constexpr size_t k_longest_ending = 4;
   const size_t length = count_characters(headword);
-  return word.starts_with(headword.substr(0, character_starts(headword)[length > 3 ? length - 1 : length])) &&
-         count_characters(word) >= length && count_characters(word) <= length + k_longest_ending;
+  return word.starts_with(lasting_start(headword)) && count_characters(word) >= length &&
+         count_characters(word) <= length + k_longest_short_ending;
 }
 
 /// Carries over the capitals that `word` has and its headword lacks: all of them, or the one that opens a sentence.
@@ -55,6 +60,20 @@ bool Inflector::is_form_of(std::string_view word, std::string_view headword) con
            const std::string_view stem(whole.data(), whole.size() - paradigm.dropped);
            return form.starts_with(stem) && std::ranges::count(paradigm.endings, form.substr(stem.size())) > 0;
          });
+}
+
+std::vector<std::string> Inflector::keys_of_headword(std::string_view headword) const {
+  return m_lists->rows("endings").empty() ? std::vector{std::string(lasting_start(headword))} : forms_of(headword);
+}
+
+std::vector<std::string_view> Inflector::keys_of_word(std::string_view word) const {
+  std::vector<std::string_view> keys{word};
+  if (m_lists->rows("endings").empty()) {
+    for (size_t letters = count_characters(word); letters > 2 && keys.size() <= k_longest_short_ending + 1; --letters) {
+      keys.push_back(word.substr(0, start_of_character(word, keys.back().size())));
+    }
+  }
+  return keys;
 }
 
 bool Inflector::is_derived_from(std::string_view word, std::string_view headword) const {

@@ -19,6 +19,10 @@ class Inflector {
   /// In a language that has no table, any short ending passes.
   bool is_form_of(std::string_view word, std::string_view headword) const;
 
+  /// For an index: a form of a headword has one of that headword's keys. Both are case-folded.
+  std::vector<std::string> keys_of_headword(std::string_view headword) const;
+  std::vector<std::string_view> keys_of_word(std::string_view word) const;
+
   /// Whether it is a word such as "лондонский", made from the headword.
   bool is_derived_from(std::string_view word, std::string_view headword) const;
 

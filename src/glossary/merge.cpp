@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace tomeglot {
 namespace {
@@ -56,18 +57,104 @@ void fill_blanks(GlossaryEntry& row, const GlossaryEntry& from) {
   }
 }
 
-/// Sharing an alias is not enough: "Mr. Holmes" may be Sherlock in one volume and Mycroft in the next.
-GlossaryEntry* row_for(std::vector<GlossaryEntry>& rows, const GlossaryEntry& proposal) {
-  auto row = std::ranges::find(rows, proposal.source, &GlossaryEntry::source);
-  if (row == rows.end()) {
-    row = std::ranges::find_if(rows, [&](const GlossaryEntry& each) {
-      const bool genders_clash =
-          each.gender != proposal.gender && each.gender != Gender::unknown && proposal.gender != Gender::unknown;
-      return !genders_clash && (has_spelling(each, proposal.source) || has_spelling(proposal, each.source));
-    });
-  }
-  return row == rows.end() ? nullptr : &*row;
+/// Returns whether the row now says something else.
+bool overrule(GlossaryEntry& row, GlossaryEntry entry) {
+  fill_blanks(entry, row);
+  const bool differs = !says_the_same(entry, row);
+  row = std::move(entry);
+  return differs;
 }
+
+/// Adds entries to a glossary one by one, and finds rows by their spellings without a search through all of them.
+class RowMerger {
+ public:
+  explicit RowMerger(GlossaryState& state) : m_rows(state.entries), m_deleted(state.deleted) {
+    for (const GlossaryEntry& row : m_rows) {
+      list(row);
+    }
+  }
+
+  void propose(GlossaryEntry proposal) {
+    if (m_deleted.contains(proposal.source)) {
+      return;
+    }
+    GlossaryEntry* row = row_for(proposal);
+    std::erase_if(proposal.aliases, [&](const Alias& alias) {
+      return m_deleted.contains(alias.source) ||
+             first_with(alias.source, [&](const GlossaryEntry& other) { return &other != row; }) != nullptr;
+    });
+    if (row == nullptr) {
+      row = &m_rows.emplace_back(std::move(proposal));
+    } else if (row->origin == Origin::person) {
+      if (row->target.empty()) {
+        fill_targets(*row, proposal);
+      }
+    } else if (row->origin == Origin::scan && row->target.empty() && proposal.origin == Origin::model) {
+      fill(proposal.other_cells, row->other_cells);
+      *row = std::move(proposal);
+    } else {
+      fill_blanks(*row, proposal);
+    }
+    list(*row);
+  }
+
+  void add_from_volume(const GlossaryEntry& entry) {
+    GlossaryEntry* rival = row_of_source(entry.source);
+    if (entry.origin != Origin::person || (rival != nullptr && rival->origin == Origin::person)) {
+      propose(entry);
+    } else if (rival == nullptr) {
+      list(m_rows.emplace_back(entry));
+    } else {
+      overrule(*rival, entry);
+      list(*rival);
+    }
+  }
+
+ private:
+  void list(const GlossaryEntry& row) {
+    const auto place = static_cast<size_t>(&row - m_rows.data());
+    m_places[row.source].insert(place);
+    for (const Alias& alias : row.aliases) {
+      m_places[alias.source].insert(place);
+    }
+  }
+
+  template <typename Fits>
+  GlossaryEntry* first_with(const std::string& spelling, Fits fits) {
+    for (const size_t place : m_places[spelling]) {
+      if (has_spelling(m_rows[place], spelling) && fits(m_rows[place])) {
+        return &m_rows[place];
+      }
+    }
+    return nullptr;
+  }
+
+  GlossaryEntry* row_of_source(const std::string& source) {
+    return first_with(source, [&](const GlossaryEntry& row) { return row.source == source; });
+  }
+
+  /// Sharing an alias is not enough: "Mr. Holmes" may be Sherlock in one volume and Mycroft in the next.
+  GlossaryEntry* row_for(const GlossaryEntry& proposal) {
+    if (GlossaryEntry* same = row_of_source(proposal.source)) {
+      return same;
+    }
+    const auto has_its_gender = [&](const GlossaryEntry& row) {
+      return row.gender == proposal.gender || row.gender == Gender::unknown || proposal.gender == Gender::unknown;
+    };
+    GlossaryEntry* first = first_with(proposal.source, has_its_gender);
+    for (const Alias& alias : proposal.aliases) {
+      if (GlossaryEntry* row = row_of_source(alias.source);
+          row != nullptr && has_its_gender(*row) && (first == nullptr || row < first)) {
+        first = row;
+      }
+    }
+    return first;
+  }
+
+  std::vector<GlossaryEntry>& m_rows;
+  const std::set<std::string>& m_deleted;
+  std::unordered_map<std::string, std::set<size_t>> m_places;  ///< of the rows that have a spelling, or once had it
+};
 
 }  // namespace
 
@@ -96,34 +183,23 @@ GlossaryState notice_edits(const GlossaryState& remembered, std::vector<Glossary
 }
 
 void propose(GlossaryState& state, const std::vector<GlossaryEntry>& proposals) {
-  for (GlossaryEntry proposal : proposals) {
-    if (state.deleted.contains(proposal.source)) {
-      continue;
-    }
-    GlossaryEntry* row = row_for(state.entries, proposal);
-    std::erase_if(proposal.aliases, [&](const Alias& alias) {
-      return state.deleted.contains(alias.source) || std::ranges::any_of(state.entries, [&](const auto& other) {
-               return &other != row && has_spelling(other, alias.source);
-             });
-    });
-    if (row == nullptr) {
-      state.entries.push_back(std::move(proposal));
-    } else if (row->origin == Origin::person) {
-      if (row->target.empty()) {
-        fill_targets(*row, proposal);
-      }
-    } else if (row->origin == Origin::scan && row->target.empty() && proposal.origin == Origin::model) {
-      fill(proposal.other_cells, row->other_cells);
-      *row = std::move(proposal);
-    } else {
-      fill_blanks(*row, proposal);
-    }
+  RowMerger merger(state);
+  for (const GlossaryEntry& proposal : proposals) {
+    merger.propose(proposal);
   }
 }
 
-void withdraw(GlossaryState& state, std::string_view source) {
+void withdraw(GlossaryState& state, const std::set<std::string>& sources) {
   std::erase_if(state.entries,
-                [&](const GlossaryEntry& row) { return row.source == source && row.origin == Origin::scan; });
+                [&](const GlossaryEntry& row) { return row.origin == Origin::scan && sources.contains(row.source); });
+}
+
+void merge_volume(GlossaryState& series, const GlossaryState& volume) {
+  RowMerger merger(series);
+  for (const GlossaryEntry& entry : volume.entries) {
+    merger.add_from_volume(entry);
+  }
+  series.deleted.insert(volume.deleted.begin(), volume.deleted.end());
 }
 
 ImportCounts import_entries(std::vector<GlossaryEntry>& entries, const std::vector<GlossaryEntry>& imported) {
@@ -144,10 +220,7 @@ ImportCounts import_entries(std::vector<GlossaryEntry>& entries, const std::vect
       ++counts.added;
       continue;
     }
-    GlossaryEntry& row = entries[place->second];
-    fill_blanks(entry, row);
-    counts.changed += says_the_same(entry, row) ? 0 : 1;
-    row = std::move(entry);
+    counts.changed += overrule(entries[place->second], std::move(entry)) ? 1 : 0;
   }
   return counts;
 }

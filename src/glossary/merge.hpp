@@ -24,8 +24,11 @@ GlossaryState notice_edits(const GlossaryState& remembered, std::vector<Glossary
 /// target yet is replaced by the model's.
 void propose(GlossaryState& state, const std::vector<GlossaryEntry>& proposals);
 
-/// Takes out a row of the scan's that the model calls junk.
-void withdraw(GlossaryState& state, std::string_view source);
+/// Takes out the rows of the scan's that the model calls junk.
+void withdraw(GlossaryState& state, const std::set<std::string>& sources);
+
+/// Adds the glossary of a book that joins a series. A person's row outranks a model's. Between equals the series wins.
+void merge_volume(GlossaryState& series, const GlossaryState& volume);
 
 struct ImportCounts {
   size_t added = 0;

@@ -37,10 +37,12 @@ class Respeller {
     const Parts gone = parts_missing_from(split_words(before), split_words(after));
     const Parts come = parts_missing_from(split_words(after), split_words(before));
     const bool parts_pair_up = gone.size() == come.size();
-    if (!parts_pair_up || gone.empty() || !is_name(before) || split_words(before).size() != split_words(after).size()) {
+    const auto is_ours_alone = [&](std::string_view part) { return starts_with_capital(part) && !m_others.has(part); };
+    const bool has_names = is_name(before) || std::ranges::all_of(gone, is_ours_alone);  // доктор Уотсон
+    if (!parts_pair_up || gone.empty() || !has_names || split_words(before).size() != split_words(after).size()) {
       replace_whole(before, after);
     }
-    for (size_t index = 0; index < gone.size() && parts_pair_up && is_name(before); ++index) {
+    for (size_t index = 0; index < gone.size() && parts_pair_up && has_names; ++index) {
       if (!m_others.has(gone[index]) || is_unspaced_word(gone[index])) {
         replace_whole(gone[index], come[index]);
       }
@@ -176,6 +178,32 @@ Respelling respell(std::string_view text, const GlossaryEntry& before, const Glo
     }
   }
   return std::move(respeller).finish();
+}
+
+std::string with_forms_of(std::string_view text, std::string_view earlier, const NameWords& name) {
+  using Place = std::pair<std::string_view, char32_t>;  // the word before, and the first letter
+  std::map<Place, std::string_view> forms;              // empty where they differ
+  std::string_view previous;
+  for (const std::string_view word : words_in(earlier)) {
+    if (name.has(word)) {
+      std::string_view& form = forms.emplace(Place{previous, character_at(word, 0)}, word).first->second;
+      form = form == word ? form : "";
+    }
+    previous = word;
+  }
+  std::string result;
+  size_t copied = 0;
+  previous = {};
+  for (const std::string_view word : words_in(text)) {
+    const auto form = forms.find({previous, character_at(word, 0)});
+    previous = word;
+    if (form != forms.end() && !form->second.empty() && name.has(word)) {
+      previous = form->second;
+      result.append(text.substr(copied, offset_in(text, word) - copied)).append(form->second);
+      copied = offset_in(text, word) + word.size();
+    }
+  }
+  return result.append(text.substr(copied));
 }
 
 }  // namespace tomeglot

@@ -35,4 +35,8 @@ struct Respelling {
 Respelling respell(std::string_view text, const GlossaryEntry& before, const GlossaryEntry& after,
                    const NameWords& others, const Inflector& inflector);
 
+/// Gives each word of a name the form that it had after the same word in an `earlier` text: "с Моррин" gets back
+/// its "с Моррином".
+std::string with_forms_of(std::string_view text, std::string_view earlier, const NameWords& name);
+
 }  // namespace tomeglot

@@ -1,11 +1,31 @@
 #pragma once
 
 #include <map>
+#include <span>
 
-#include "glossary/inflection.hpp"
+#include "glossary/respelling.hpp"
 #include "pipeline/checker.hpp"
 
 namespace tomeglot {
+
+/// The stage of the revisions that code makes.
+constexpr std::string_view k_rename_stage = "rename";
+
+/// A segment as it was before a change in the glossary reached it. A rename can lose what no later one can work out,
+/// such as the cases of Моррин once it has been Морри. So if the change is taken back, this returns.
+struct EarlierText {
+  std::map<std::string, std::string> renderings;  ///< of the entries that it depends on, by source
+  std::string text;
+  std::vector<Finding> findings;  ///< those that still earlier changes had left
+  RevisionId revision = 0;        ///< the latest of its unit
+  bool is_untouched = true;       ///< since then, by all but changes in the glossary
+};
+
+struct Renaming {
+  std::string reason;                  ///< why the text has changed, if it has
+  std::optional<EarlierText> earlier;  ///< if any change has reached the segment
+  bool is_taken_back = false;          ///< it is just as it once was
+};
 
 /// Brings finished work in line with a glossary that a person has changed. It does no input or output, so it can
 /// also show what a change would do.
@@ -23,17 +43,27 @@ class Renamer {
   bool affects(std::string_view source) const;
 
   /// Replaces the old renderings, checks the segment again, and marks it for a model if code cannot be sure.
-  /// Returns why its text has changed, if it has.
-  std::string apply(Segment& segment, const Checker& checker) const;
+  /// `past` has what earlier calls returned for it, the oldest first.
+  Renaming apply(Segment& segment, const Checker& checker, std::span<const EarlierText> past) const;
+
+  /// Whether a revision was made only to follow the glossary, by code or by a model.
+  static bool has_caused(const Revision& revision);
 
  private:
-  void apply(Segment& segment, const GlossaryEntry& entry, const Checker& checker,
-             std::vector<std::string>& reasons) const;
+  using Entries = std::vector<const GlossaryEntry*>;
+
+  std::string describe_change(const GlossaryEntry& entry) const;
+  const EarlierText* text_to_return_to(std::span<const EarlierText> past, const Entries& named) const;
+  Respelling respelled(std::string_view text, const GlossaryEntry& entry, Entries named) const;
+  std::string draft_respelled(const Segment& segment, const Entries& named) const;
+  std::string replace_names(Segment& segment, const Entries& named, const Checker& checker,
+                            std::span<const EarlierText> past) const;
 
   const Glossary& m_glossary;
   Inflector m_inflector;
   std::map<const GlossaryEntry*, GlossaryEntry> m_before;  ///< of the changed ones; blank for one that is new
-  bool m_has_new_gender = false;
+  std::map<std::string_view, const GlossaryEntry*> m_by_source;
+  Entries m_regendered;
 };
 
 }  // namespace tomeglot

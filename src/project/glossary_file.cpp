@@ -8,7 +8,7 @@ GlossaryFile update_glossary_file(const fs::path& path, const GlossaryLanguages&
                                   const std::function<void(GlossaryState&)>& change) {
   const fs::path memory = path.parent_path() / to_path("." + path_text(path.filename()) + ".written.csv");
   GlossaryState state;
-  if (fs::exists(path)) {
+  if (fs::exists(path) && fs::file_size(path) > 0) {  // an empty one has been lost, not weeded
     GlossaryFile present = read_glossary_file(path, languages);
     if (!present.left_out.empty()) {
       throw InputError("{}. It would be lost, so write to another file", present.left_out[0]);

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "glossary/files.hpp"
-#include "platform/files.hpp"
-#include "store/series_store.hpp"
+#include "glossary/longer_names.hpp"
+#include "project/glossary_rows.hpp"
+#include "project/home_store.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -45,12 +46,43 @@ std::string hash_of_row(GlossaryEntry row) {
   return fingerprint(glossary_csv({row}));
 }
 
+std::vector<GlossaryEntry> as_a_persons(std::vector<GlossaryEntry> entries) {
+  for (GlossaryEntry& entry : entries) {
+    entry.origin = Origin::person;
+  }
+  return entries;
+}
+
+/// Only a version that we wrote says truly which rows are a person's.
+std::vector<GlossaryEntry> last_written_by(int number, const KeptFile& file) {
+  std::vector<FileVersion> versions = file.good_versions();
+  std::erase_if(versions, [&](const FileVersion& each) {
+    return each.number > number || each.cause == VersionCause::save || each.cause == VersionCause::undo;
+  });
+  return versions.empty() ? std::vector<GlossaryEntry>{} : entries_of_rows(file.rows_of(versions.back()));
+}
+
+/// For a project from before there was a history.
+std::string remembered_csv(const StoreFile& store) {
+  const std::vector<GlossaryEntry> entries = store.remembered_glossary().entries;
+  return entries.empty() ? "" : glossary_csv(entries);
+}
+
 }  // namespace
 
-ProjectGlossary::ProjectGlossary(Project& project)
+ProjectGlossary::ProjectGlossary(Project& project, AgreedChanges agreed)
     : m_project(project),
-      m_store(project.series() != nullptr ? static_cast<StoreFile&>(*project.series()) : project.store()),
-      m_file(project.glossary_file()) {}
+      m_store(home_store(project)),
+      m_languages(project.require_languages()),
+      m_agreed(std::move(agreed)),
+      m_own(project.glossary_file(), FileHistory(project.home(), project.glossary_file().filename()),
+            glossary_row_format(project.glossary_file(), m_languages),
+            [&store = m_store] { return remembered_csv(store); }) {}
+
+std::vector<KeptFile> ProjectGlossary::files() const {
+  const std::optional<KeptFile> other = given_file();
+  return other ? std::vector{m_own, *other} : std::vector{m_own};
+}
 
 std::vector<GlossaryEntry> ProjectGlossary::entries() const {
   std::vector<GlossaryEntry> rows = read().entries;
@@ -63,24 +95,51 @@ std::vector<GlossaryEntry> ProjectGlossary::entries() const {
 /// A file that is gone has been lost, not emptied.
 GlossaryState ProjectGlossary::read() const {
   const GlossaryState remembered = m_store.remembered_glossary();
-  return fs::exists(m_file) ? notice_edits(remembered, read_rows(m_file)) : remembered;
+  return fs::exists(file()) ? understand(remembered, rows_as_written()) : remembered;
 }
 
-void ProjectGlossary::update(const std::function<void(GlossaryState&)>& change) {
+std::vector<GlossaryEntry> ProjectGlossary::rows_as_written() const {
+  return fs::exists(file()) ? parse(m_own.read().content, file()) : std::vector<GlossaryEntry>{};
+}
+
+std::optional<MassChange> ProjectGlossary::mass_change_in(const KeptFile& file, const FileState& state) const {
+  return fs::exists(file.path()) ? find_mass_change(file.path(), state, [&] { return sources_in_use(); })
+                                 : std::nullopt;
+}
+
+/// The file is written first: rows that were remembered but never written would count as deleted.
+void ProjectGlossary::update(VersionCause cause, const std::function<void(GlossaryState&)>& change) {
   m_store.transaction([&] {
-    GlossaryState state = read();
+    GlossaryState state = take_in_own();
+    take_in_given(state);
+    const std::vector<GlossaryEntry> before = state.entries;
     change(state);
-    // The file comes first: rows that were remembered but never written would count as deleted.
-    if (!fs::exists(m_file) || !need_no_write(state.entries, read_rows(m_file))) {
-      write_file_atomically(m_file, glossary_csv(state.entries));
-    }
+    carry_into_longer_names(before, state.entries, state.entries, m_languages);
+    write_if_changed(state, before, cause);
     m_store.remember_glossary(state);
   });
 }
 
+void ProjectGlossary::restore(const KeptFile& file, const FileVersion& version) {
+  const std::vector<GlossaryEntry> rows = entries_of_rows(file.rows_of(version));
+  GlossaryState state;
+  if (file.path() == m_own.path()) {
+    state.entries = notice_edits({last_written_by(version.number, file)}, rows).entries;
+    state.deleted = notice_edits(m_store.remembered_glossary(), rows).deleted;
+  } else {
+    state = take_in_own();
+    const std::vector<GlossaryEntry> written = state.entries;
+    const std::vector<GlossaryEntry> before = entries_of_rows(file.rows_of(file.good_versions().back()));
+    carry_into_longer_names(before, as_a_persons(rows), state.entries, m_languages);
+    write_if_changed(state, written, VersionCause::undo);
+  }
+  file.restore(version);
+  m_store.remember_glossary(state);
+}
+
 ImportCounts ProjectGlossary::import(const std::vector<GlossaryEntry>& entries) {
   ImportCounts counts;
-  update([&](GlossaryState& state) { counts = import_entries(state.entries, entries); });
+  update(VersionCause::imported, [&](GlossaryState& state) { counts = import_entries(state.entries, entries); });
   return counts;
 }
 
@@ -89,12 +148,15 @@ void ProjectGlossary::remember_given(const fs::path& file) {
 }
 
 std::vector<GlossaryEntry> ProjectGlossary::given() const {
-  std::vector<GlossaryEntry> rows = read_rows(to_path(m_project.store().property(Property::given_glossary)));
+  const std::optional<KeptFile> other = given_file();
+  std::vector<GlossaryEntry> rows = other ? parse(other->read().content, other->path()) : std::vector<GlossaryEntry>{};
   // The project has those from before it joined a series.
   const std::string overruled =
       m_store.property(Property::overruled_rows) + m_project.store().property(Property::overruled_rows);
   if (!overruled.empty()) {
-    std::erase_if(rows, [&](const GlossaryEntry& row) { return contains(overruled, hash_of_row(row)); });
+    const std::vector<std::string_view> lines = split_lines(overruled);
+    const std::set<std::string_view> hashes(lines.begin(), lines.end());
+    std::erase_if(rows, [&](const GlossaryEntry& row) { return hashes.contains(hash_of_row(row)); });
   }
   return rows;
 }
@@ -105,7 +167,7 @@ void ProjectGlossary::take_over(const std::set<std::string>& sources) {
   if (rows.empty()) {
     return;
   }
-  update([&](GlossaryState& state) {
+  update(VersionCause::imported, [&](GlossaryState& state) {
     give_way(state.entries, rows);
     import_entries(state.entries, rows);
     const std::string hashes = join(rows, "", [](const GlossaryEntry& row) { return hash_of_row(row) + "\n"; });
@@ -113,10 +175,85 @@ void ProjectGlossary::take_over(const std::set<std::string>& sources) {
   });
 }
 
-std::vector<GlossaryEntry> ProjectGlossary::read_rows(const fs::path& file) const {
-  const LanguagePair languages = m_project.require_languages();
-  return fs::exists(file) ? read_glossary(file, {languages.source.tag, languages.target.tag})
-                          : std::vector<GlossaryEntry>{};
+/// Its history is beside that of `glossary.csv`, under a name that stands for its path. Nothing is put beside it.
+std::optional<KeptFile> ProjectGlossary::given_file() const {
+  const fs::path path = to_path(m_project.store().property(Property::given_glossary));
+  if (!fs::exists(path)) {
+    return std::nullopt;
+  }
+  constexpr size_t k_digits = 6;
+  const std::string hash = fingerprint(path_text(fs::weakly_canonical(path))).substr(0, k_digits);
+  const FileHistory history(m_project.home(), to_path("given-" + hash + extension_of(path)));
+  return is_same_file(path, file()) ? m_own : KeptFile(path, history, {glossary_row_format(path, m_languages).parse});
+}
+
+std::vector<GlossaryEntry> ProjectGlossary::parse(const std::string& bytes, const fs::path& file) const {
+  return parse_glossary(bytes, file, {m_languages.source.tag, m_languages.target.tag}).entries;
+}
+
+GlossaryState ProjectGlossary::understand(const GlossaryState& remembered, std::vector<GlossaryEntry> rows) const {
+  GlossaryState state = notice_edits(remembered, std::move(rows));
+  carry_into_longer_names(remembered.entries, state.entries, state.entries, m_languages);
+  return state;
+}
+
+/// Afterwards the file says what the result does.
+GlossaryState ProjectGlossary::take_in_own() {
+  GlossaryState state = m_store.remembered_glossary();
+  if (!fs::exists(file())) {
+    m_own.write(glossary_csv(state.entries), VersionCause::run);
+    return state;
+  }
+  const FileState saved = m_own.read();
+  require_agreed(mass_change_in(m_own, saved), m_agreed);
+  const std::vector<GlossaryEntry> rows = parse(saved.content, file());
+  state = understand(state, rows);
+  if (saved.is_new) {
+    const bool is_as_saved = !saved.is_stale && need_no_write(state.entries, rows);
+    m_own.take_in(saved, is_as_saved ? std::nullopt : std::optional(glossary_csv(state.entries)));
+  } else {
+    write_if_changed(state, rows, VersionCause::save);
+  }
+  return state;
+}
+
+void ProjectGlossary::take_in_given(GlossaryState& state) {
+  const std::optional<KeptFile> other = given_file();
+  const FileState saved = other ? other->read() : FileState{};
+  if (!saved.is_new) {
+    return;
+  }
+  require_agreed(mass_change_in(*other, saved), m_agreed);
+  std::vector<GlossaryEntry> before = entries_of_rows(saved.before);
+  before.insert(before.end(), state.entries.begin(), state.entries.end());  // for a row that is new in the file
+  const std::vector<GlossaryEntry> written = state.entries;
+  carry_into_longer_names(before, as_a_persons(given()), state.entries, m_languages);
+  write_if_changed(state, written, VersionCause::run);
+  other->take_in(saved);
+}
+
+void ProjectGlossary::write_if_changed(const GlossaryState& state, const std::vector<GlossaryEntry>& written,
+                                       VersionCause cause) {
+  if (!need_no_write(state.entries, written)) {
+    m_own.write(glossary_csv(state.entries), cause);
+  }
+}
+
+std::set<std::string> ProjectGlossary::sources_in_use() const {
+  std::set<std::string> sources;
+  const auto add = [&](const std::vector<GlossaryEntry>& entries) {
+    std::ranges::transform(entries, std::inserter(sources, sources.end()), &GlossaryEntry::source);
+  };
+  if (const auto applied = m_project.store().applied_glossary();
+      applied && !m_project.store().current_revisions().empty()) {
+    add(*applied);
+  }
+  if (const SeriesStore* series = m_project.series()) {
+    for (const Volume& volume : series->volumes()) {
+      add(series->glossary_of(volume.number));
+    }
+  }
+  return sources;
 }
 
 }  // namespace tomeglot

@@ -5,6 +5,7 @@
 #include "book/tags.hpp"
 #include "pipeline/renamer.hpp"
 #include "project/cards_file.hpp"
+#include "project/own_files.hpp"
 #include "project/project_glossary.hpp"
 #include "project/set_aside.hpp"
 #include "util/error.hpp"
@@ -39,19 +40,61 @@ int enrol(SeriesStore& series, Volume volume, std::optional<int> own, std::optio
   return volume.number;
 }
 
-/// A person's row outranks a model's. Between equals the series wins, and this volume is then renamed to match.
-void bring_along(ProjectGlossary& glossary, const GlossaryState& own) {
-  glossary.update([&](GlossaryState& state) {
-    for (const GlossaryEntry& row : own.entries) {
-      const auto rival = std::ranges::find(state.entries, row.source, &GlossaryEntry::source);
-      if (row.origin == Origin::person && (rival == state.entries.end() || rival->origin != Origin::person)) {
-        import_entries(state.entries, {row});
-      } else {
-        propose(state, {row});
-      }
+std::string name_of_folder(const fs::path& folder) {
+  return path_text((fs::weakly_canonical(fs::absolute(folder)) / "").parent_path().filename());
+}
+
+/// A series keeps every name that its folder has had.
+bool was_once_called(const fs::path& folder, const std::string& name) {
+  std::error_code unreadable;
+  try {
+    return fs::exists(folder / to_path(k_series_file), unreadable) &&
+           SeriesStore(folder / to_path(k_series_file)).has_property(Property::series, name);
+  } catch (const Error&) {
+    return false;  // a fault in another series is none of this book's business
+  }
+}
+
+/// A new, empty series under the old name would give the book a second spelling of every name.
+void refuse_old_name(Project& project, const fs::path& folder) {
+  constexpr std::string_view k_afresh = "To start a new series under this name, make the empty folder first";
+  if (fs::exists(folder)) {
+    return;
+  }
+  const std::string name = name_of_folder(folder);
+  const auto home = project.find_series();
+  std::vector<fs::path> candidates;
+  std::error_code unreadable;
+  for (const fs::path& neighbour :
+       fs::directory_iterator(fs::weakly_canonical(fs::absolute(folder / "..")), unreadable)) {
+    candidates.push_back(neighbour);
+  }
+  if (home) {
+    candidates.push_back(*home);
+  }
+  for (const fs::path& candidate : candidates) {
+    if (was_once_called(candidate, name)) {
+      throw InputError(
+          "{}: there is no such folder, and the series that had this name is now in {}. Give that to "
+          "--series. {}",
+          path_text(folder), path_text(candidate), k_afresh);
     }
-    state.deleted.insert(own.deleted.begin(), own.deleted.end());
-  });
+  }
+  if (project.is_in_series() && !home) {
+    throw InputError(
+        "{}: there is no such folder, and this book's series is no longer in {}. Give --series the folder "
+        "that it is in now. {}",
+        path_text(folder), project.store().property(Property::series), k_afresh);
+  }
+}
+
+/// Where the series wins, this volume is then renamed to match.
+void bring_along(Project& project, const GlossaryState& names, KeyedRows cards, Observer* observer) {
+  if (observer != nullptr) {
+    take_in_saves(project, *observer);
+  }
+  ProjectGlossary(project).update(VersionCause::imported, [&](GlossaryState& state) { merge_volume(state, names); });
+  bring_cards_along(project, std::move(cards));
 }
 
 std::vector<StoryFact> narrators_of(const Store& store, int volume) {
@@ -68,24 +111,31 @@ std::vector<StoryFact> narrators_of(const Store& store, int volume) {
 
 }  // namespace
 
-void join_series(Project& project, const fs::path& folder, std::optional<int> number) {
+void join_series(Project& project, const fs::path& folder, std::optional<int> number, Observer* observer) {
   if (is_same_file(folder, project.folder())) {
     throw InputError("{}: this is the book's own project. Give the series a folder of its own", path_text(folder));
   }
+  refuse_old_name(project, folder);
   std::error_code error;
   if (fs::create_directories(folder, error); error) {
     throw InputError("{}: cannot make the series' folder: {}", path_text(folder), error.message());
   }
   const bool was_alone = !project.is_in_series();
-  const fs::path own_file = was_alone ? project.glossary_file() : "";
   const auto home = project.find_series();
   const bool is_member = home ? is_same_file(*home, folder) : !was_alone;  // the folder may have moved
-  const GlossaryState own = is_member ? GlossaryState{} : ProjectGlossary(project).read();
+  GlossaryState own = is_member ? GlossaryState{} : ProjectGlossary(project).read();
+  KeyedRows own_cards = was_alone ? rows_of_cards(project.cards_file(), false) : KeyedRows{};
+  const auto own_files =
+      was_alone ? std::vector{project.glossary_file(), project.cards_file()} : std::vector<fs::path>{};
 
   SeriesStore series(folder / to_path(k_series_file));
   int volume = 0;
   series.transaction([&] {
     require_same_languages(series, folder, project.require_languages());
+    series.set_property(Property::series, "", name_of_folder(folder));
+    if (is_member && series.volumes().empty()) {  // its series is lost, so the new one starts with the book's names
+      own.entries = project.store().applied_glossary().value_or(own.entries);
+    }
     volume = enrol(series,
                    {.book = project.store().property(Property::source_path),
                     .project = path_text(fs::weakly_canonical(fs::absolute(project.folder()))),
@@ -97,11 +147,14 @@ void join_series(Project& project, const fs::path& folder, std::optional<int> nu
       project.store().forget_book_summary(0);
     }
     project.set_series(folder, volume);
-    ProjectGlossary glossary(project);
-    bring_along(glossary, own);
+    if (own != GlossaryState{} || !own_cards.empty()) {
+      bring_along(project, own, std::move(own_cards), observer);
+    }
   });
-  if (fs::exists(own_file)) {
-    set_aside(own_file);
+  for (const fs::path& file : own_files) {
+    if (fs::exists(file)) {
+      set_aside(file);
+    }
   }
 }
 

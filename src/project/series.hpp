@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dispatch/observer.hpp"
 #include "pipeline/prompting/story_memory.hpp"
 #include "project/project.hpp"
 #include "store/series_store.hpp"
@@ -7,9 +8,10 @@
 // A series is a folder with `series.db`, and the `glossary.csv` and `cards.csv` of all its volumes.
 namespace tomeglot {
 
-/// Makes the project a volume of the series in `folder`, which is made if need be. Its own glossary moves there.
-/// With no `number` it keeps the one that it has, or takes the next.
-void join_series(Project& project, const fs::path& folder, std::optional<int> number);
+/// Makes the project a volume of the series in `folder`, which is made if need be. Its own glossary and cards move
+/// there. With no `number` it keeps the one that it has, or takes the next. The old name of a series is refused.
+/// `observer` is asked if the series' files have a mass change.
+void join_series(Project& project, const fs::path& folder, std::optional<int> number, Observer* observer = nullptr);
 
 /// What the earlier volumes, the scan and `cards.csv` say.
 Backstory backstory_of(Project& project);

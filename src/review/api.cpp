@@ -39,6 +39,7 @@ constexpr auto k_api_routes = std::to_array<ApiRoute>({
     {"POST", "books/*/ask", ask_model},
     {"GET", "books/*/names", list_names},
     {"POST", "books/*/names", change_name},
+    {"POST", "books/*/saves", settle_saves},
     {"POST", "books/*/glossary", import_names},
     {"GET", "books/*/renderings", list_renderings},
     {"POST", "books/*/cards", change_card},

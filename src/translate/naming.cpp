@@ -4,7 +4,7 @@
 
 #include "book/tags.hpp"
 #include "platform/system.hpp"
-#include "project/cards_file.hpp"
+#include "project/own_files.hpp"
 #include "project/report.hpp"
 #include "project/series.hpp"
 #include "serving/server_pool.hpp"
@@ -36,10 +36,12 @@ std::vector<std::string> paragraphs_to_draft(const Store& store, const ChapterSe
   return paragraphs;
 }
 
-const Candidate* find_candidate(const std::vector<Candidate>& candidates, std::string_view source) {
-  const auto found =
-      std::ranges::find_if(candidates, [&](const Candidate& each) { return each.entry.source == source; });
-  return found == candidates.end() ? nullptr : &*found;
+std::map<std::string, const Candidate*> by_their_sources(const std::vector<Candidate>& candidates) {
+  std::map<std::string, const Candidate*> index;
+  for (const Candidate& candidate : candidates) {
+    index.emplace(candidate.entry.source, &candidate);
+  }
+  return index;
 }
 
 /// Drops the candidates that the paragraphs do not name. One that has no context gets its first mention.
@@ -49,7 +51,7 @@ void keep_those_named(std::vector<Candidate>& candidates, const std::vector<std:
   const Glossary sought(transformed(candidates, &Candidate::entry), language);
   std::map<std::string, std::string> contexts;
   for (size_t index = 0; index < paragraphs.size() && contexts.size() < candidates.size(); ++index) {
-    const std::string& text = paragraphs[index];
+    const std::string_view text = paragraphs[index];
     for (const auto& mention : sought.mentions_in(text)) {
       if (!contexts.contains(mention.entry->source)) {
         contexts[mention.entry->source] = keep_end(text.substr(0, mention.at + mention.size), k_characters_around) +
@@ -72,8 +74,10 @@ std::set<std::string> weeded_out_of(const std::vector<GlossaryEntry>& rows, cons
   double scanned = 0;
   double found_again = 0;
   int last_chapter = 0;  // the scan may have been of the first few
+  std::map<std::string, const Candidate*> unlisted = by_their_sources(found);
   for (const GlossaryEntry& row : rows) {
-    const Candidate* same = find_candidate(found, row.source);
+    const Candidate* same = look_up(unlisted, row.source).value_or(nullptr);
+    unlisted.erase(row.source);
     scanned += row.origin == Origin::person ? 0 : 1;
     if (row.origin != Origin::person && same != nullptr && same->entry.mentions == row.mentions) {
       found_again += 1;
@@ -81,10 +85,9 @@ std::set<std::string> weeded_out_of(const std::vector<GlossaryEntry>& rows, cons
     }
   }
   std::set<std::string> weeded;
-  for (const Candidate& candidate : found) {
-    if (found_again >= k_least_overlap * scanned && candidate.chapter <= last_chapter &&
-        std::ranges::count(rows, candidate.entry.source, &GlossaryEntry::source) == 0) {
-      weeded.insert(candidate.entry.source);
+  for (const auto& [source, candidate] : unlisted) {
+    if (found_again >= k_least_overlap * scanned && candidate->chapter <= last_chapter) {
+      weeded.insert(source);
     }
   }
   return weeded;
@@ -99,6 +102,7 @@ struct NamingPlan {
 NamingPlan plan_naming(std::vector<Candidate> found, const std::vector<GlossaryEntry>& known,
                        const std::set<std::string>& deleted) {
   NamingPlan plan;
+  const auto candidates = by_their_sources(found);
   std::map<std::string, const GlossaryEntry*> owners;
   for (const GlossaryEntry& row : known) {
     owners[row.source] = &row;
@@ -106,7 +110,7 @@ NamingPlan plan_naming(std::vector<Candidate> found, const std::vector<GlossaryE
       owners.emplace(alias.source, &row);
     }
     if (row.target.empty()) {
-      const Candidate* same = find_candidate(found, row.source);
+      const Candidate* same = look_up(candidates, row.source).value_or(nullptr);
       plan.questions.push_back(
           {.entry = row, .contexts = same == nullptr ? std::vector<std::string>{} : same->contexts});
     }
@@ -130,24 +134,51 @@ NamingPlan plan_naming(std::vector<Candidate> found, const std::vector<GlossaryE
 /// A name on which the model failed goes in without a target: its gender is of use, and a person can fill it in.
 void enter_verdicts(GlossaryState& state, const std::vector<Candidate>& asked,
                     const std::map<std::string, NameVerdict>& verdicts) {
+  std::set<std::string> junk;
+  std::vector<GlossaryEntry> proposals;
   for (const Candidate& candidate : asked) {
     const NameVerdict& verdict = verdicts.at(candidate.entry.source);
     if (verdict.outcome == NameOutcome::junk) {
-      withdraw(state, candidate.entry.source);
+      junk.insert(candidate.entry.source);
     } else if (verdict.outcome == NameOutcome::kept) {
-      propose(state, {verdict.entry});
+      proposals.push_back(verdict.entry);
     } else if (verdict.outcome == NameOutcome::failed && candidate.entry.origin != Origin::person) {
-      propose(state, {candidate.entry});
+      proposals.push_back(candidate.entry);
     }
   }
+  withdraw(state, junk);
+  propose(state, proposals);
 }
 
 }  // namespace
 
+void check_given_glossary(const Settings& settings, const Language& target, Observer& observer) {
+  if (settings.glossary.empty()) {
+    return;
+  }
+  std::string bytes = read_file(settings.glossary, k_largest_glossary);
+  GlossaryFile file;
+  try {
+    file = parse_glossary(std::move(bytes), settings.glossary, {settings.from ? settings.from->tag : "", target.tag});
+  } catch (const InputError& error) {
+    throw InputError("{}. If a project has used this file, 'tomeglot undo PROJECT' brings back its last good version",
+                     error.what());
+  }
+  for (const std::string& remark : file.left_out) {
+    observer.notice(remark);
+  }
+  if (file.entries.empty()) {
+    observer.notice(path_text(settings.glossary) + ": there are no names in this file");
+  }
+}
+
 fs::path take_in_names(Project& project, const Settings& settings, Observer& observer) {
   const fs::path series = settings.series.empty() && project.series() != nullptr ? project.home() : settings.series;
   if (!series.empty()) {
-    join_series(project, series, settings.volume);
+    if (!project.is_in_series() && fs::exists(project.glossary_file())) {
+      take_in_saves(project, observer);
+    }
+    join_series(project, series, settings.volume, &observer);
     observer.notice(fmt::format("It is volume {} of the series in {}", project.volume(), path_text(series)));
   } else if (settings.volume) {
     throw InputError("--volume is a book's number in a series. Name its folder with --series");
@@ -156,9 +187,8 @@ fs::path take_in_names(Project& project, const Settings& settings, Observer& obs
   if (!settings.glossary.empty()) {
     glossary.remember_given(settings.glossary);
   }
-  // A mistake in either file is found now, and a row that a person has added is noted, in case they delete it again.
-  glossary.update([](GlossaryState& /*state*/) {});
-  read_cards(project.cards_file(), !series.empty());
+  // A mistake in any file is found now, and a row that a person has added is noted, in case they delete it again.
+  take_in_saves(project, observer);
   return glossary.file();
 }
 
@@ -174,7 +204,7 @@ void build_glossary(Project& project, const Book& book, const Pipeline& pipeline
   release_free_memory();  // the scan held every word of the book, and the run goes on for hours
   ProjectGlossary glossary(project);
   if (!store.has_property(Property::scanned)) {
-    glossary.update([&](GlossaryState& state) {
+    glossary.update(VersionCause::run, [&](GlossaryState& state) {
       state.deleted.merge(weeded_out_of(glossary.given(), scan.candidates));
       state.deleted.merge(weeded_out_of(glossary.rows_as_written(), scan.candidates));
     });
@@ -188,7 +218,8 @@ void build_glossary(Project& project, const Book& book, const Pipeline& pipeline
   NamingPlan plan = plan_naming(std::move(scan.candidates), known, glossary.read().deleted);
   keep_those_named(plan.questions, paragraphs, language);
   const auto verdicts = pipeline.judge_names(store, plan.questions, Glossary(known, language));
-  glossary.update([&](GlossaryState& state) {
+  take_in_saves(project, pipeline.observer);  // the model may have taken minutes
+  glossary.update(VersionCause::run, [&](GlossaryState& state) {
     propose(state, plan.additions);
     enter_verdicts(state, plan.questions, verdicts);
   });

@@ -6,7 +6,10 @@
 
 namespace tomeglot {
 
-/// Settles where the project's names are kept. Returns that file.
+/// Refuses a faulty --glossary before any project is made, and tells what it leaves out.
+void check_given_glossary(const Settings& settings, const Language& target, Observer& observer);
+
+/// Settles where the project's names are kept, and takes in what a person has saved. Returns that file.
 fs::path take_in_names(Project& project, const Settings& settings, Observer& observer);
 
 /// Adds to the glossary the names in the paragraphs that are about to be drafted. The statistics see the whole book.

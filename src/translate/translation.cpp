@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "editing/checking.hpp"
-#include "glossary/files.hpp"
 #include "pipeline/prompting/prompts.hpp"
 #include "project/output.hpp"
 #include "project/project_glossary.hpp"
@@ -59,12 +58,7 @@ Translator::Translator(const Settings& settings, Observer& observer)
     : m_settings(settings), m_observer(observer), m_servers(settings, m_observer) {
   const Language& target = target_language(settings);
   const Prompts checked(settings.prompts);
-  if (!settings.glossary.empty()) {
-    const GlossaryLanguages tags{settings.from ? settings.from->tag : "", target.tag};
-    for (const std::string& remark : read_glossary_file(settings.glossary, tags).left_out) {
-      observer.notice(remark);
-    }
-  }
+  check_given_glossary(settings, target, observer);
   if (!settings.log.empty()) {
     require_writable(settings.log);
   }

@@ -533,3 +533,23 @@ def test_a_set_up_that_cannot_go_on_says_what_to_do_on_the_page(machine, open_ta
     expect(failure).not_to_contain_text("--")
     expect(page.locator(".steps")).to_contain_text("cmake --build")
     picture(page, "12-build-steps")
+
+
+def test_names_offers_the_way_back_from_a_bad_save(tomeglot, open_tab):
+    tomeglot.write([*scenes_of("Morrin"), *scenes_of("Tuck")])
+    tomeglot.translate("--mode", "draft")
+    file = tomeglot.folder / PROJECT / "glossary.csv"
+    file.write_bytes(b"")
+    page = open_tab(Review(tomeglot, PROJECT))
+    go(page, "Names")
+    expect(page.get_by_text("the file is empty")).to_be_visible()
+    page.get_by_role("button", name="Go back to the last good version").click()
+    expect(page.get_by_role("heading", name="Morrin")).to_be_visible()
+    file.write_text("source,target\n")
+    page.reload()
+    expect(page.get_by_text("deleted Morrin = Моррин")).to_be_visible()
+    page.screenshot(path="/tmp/w/glossary/mass.png")
+    page.get_by_role("button", name="Apply these changes").click()
+    expect(page.get_by_text("deleted Morrin = Моррин")).to_be_hidden()
+    tomeglot.translate("--mode", "draft")
+    assert tomeglot.glossary() == {}

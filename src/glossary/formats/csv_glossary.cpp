@@ -12,25 +12,6 @@
 namespace tomeglot {
 namespace {
 
-struct HeaderLine {
-  char delimiter;
-  size_t index;
-};
-
-/// Spreadsheets choose the delimiter by locale, and people put a title above the table.
-std::optional<HeaderLine> find_header(const std::vector<std::string_view>& lines) {
-  constexpr size_t k_lines_searched = 30;
-  for (size_t index = 0; index < std::min(lines.size(), k_lines_searched); ++index) {
-    for (const char delimiter : {',', ';', '\t', '|'}) {
-      const std::vector<std::string_view> cells = split(lines[index], delimiter);
-      if (is_header(std::vector<std::string>(cells.begin(), cells.end()))) {
-        return HeaderLine{delimiter, index};
-      }
-    }
-  }
-  return std::nullopt;
-}
-
 /// A spreadsheet would compute such a cell, unless an apostrophe comes first. One that already has apostrophes counts
 /// too, so that adding one and taking one away are exact opposites.
 bool is_like_a_formula(std::string_view cell) {
@@ -49,31 +30,28 @@ std::string spreadsheet_row(std::vector<std::string> cells) {
 }  // namespace
 
 bool has_csv_header(std::string_view text) {
-  const std::vector<std::string_view> lines = split_lines(text);
-  const auto header = find_header(lines);
-  return header && !lines[header->index].starts_with('#');
+  const auto header = find_header(text, is_header);
+  return header && !header->text.starts_with('#');
 }
 
 GlossaryFile parse_delimited_glossary(std::string_view text, std::string_view file) {
-  const std::vector<std::string_view> lines = split_lines(text);
-  const auto found = find_header(lines);
-  if (!found) {
+  std::optional<CsvTable> table = parse_table(text, is_header, file);
+  if (!table) {
     throw InputError("{}:1: no header row was found. Start the file with: source,target,category,gender,aliases", file);
   }
-  std::vector<CsvRow> rows =
-      parse_csv(text.substr(lines[found->index].data() - text.data()), found->delimiter, file, found->index + 1);
-  GlossaryFile glossary;
-  for (CsvRow& row : rows) {
-    for (std::string& cell : row.cells) {
+  auto& [delimiter, header, rows] = *table;
+  const auto take_off_apostrophes = [](std::vector<std::string>& cells) {
+    for (std::string& cell : cells) {
       cell.erase(0, cell.starts_with('\'') && is_like_a_formula(cell) ? 1 : 0);
     }
-    const std::vector<std::string>& header = rows[0].cells;
-    if (row.cells == header) {
-      continue;
-    }
+  };
+  take_off_apostrophes(header);
+  GlossaryFile glossary;
+  for (CsvRow& row : rows) {
+    take_off_apostrophes(row.cells);
     if (!std::ranges::all_of(std::span(row.cells).subspan(std::min(header.size(), row.cells.size())), is_blank)) {
       throw InputError("{}:{}: this row has more cells than the header. Put quotes around a cell that holds '{}'", file,
-                       row.line, found->delimiter);
+                       row.line, delimiter);
     }
     add_record(glossary, record_of(header, row.cells), fmt::format("{}:{}", file, row.line));
   }

@@ -29,7 +29,7 @@ constexpr Names<Column, 12> k_column_names{{
 constexpr std::string_view k_list_separators = "|;,";
 
 std::optional<Column> column_named(std::string_view header) {
-  const std::string name = replace_all(replace_all(fold_case(trim(tidy_term(header), "\" *:")), " ", "_"), "-", "_");
+  const std::string name = column_name_in(header);
   for (const Column column : k_column_names.values()) {
     if (is_one_of(name, k_column_names[column])) {
       return column;
@@ -73,22 +73,10 @@ std::vector<Alias> parse_items(std::string_view cell, std::string_view separator
   return items;
 }
 
-/// As a spreadsheet shows a whole number: "1,204", "1 204", "1.204", "1204.0" or "1.204E+03". Anything else is 0.
-size_t parse_count(std::string_view cell) {
-  std::string number = fold_case(cell);
-  std::erase_if(number, [](char c) { return c == ' ' || c == '\''; });
-  const size_t mark = number.find_last_of(",.");
-  if (mark != std::string::npos && number.size() - mark == 4 && !contains(number, "e")) {
-    std::erase_if(number, [](char c) { return c == ',' || c == '.'; });
-  }
-  const double count = parse_number<double>(replace_all(number, ",", ".")).value_or(0);
-  return count >= 0 && count < 1e9 ? std::lround(count) : 0;
-}
-
 /// A row that a spreadsheet has put under the others, with nothing but the sum of their counts.
 bool is_a_total(const GlossaryEntry& row) {
   return row.mentions > 0 && row == GlossaryEntry{.source = row.source, .mentions = row.mentions} &&
-         is_one_of(fold_case(trim(row.source, ":")), "total sum итого всего 合计 总计 合計 gesamt summe");
+         is_label_of_total(row.source);
 }
 
 void add_note(GlossaryEntry& entry, std::string_view note) {
@@ -130,7 +118,7 @@ bool take_cell_of(GlossaryEntry& entry, Column column, const std::string& cell) 
       add_note(entry, cell);
       return true;
     case Column::mentions:
-      entry.mentions = parse_count(cell);
+      entry.mentions = parse_whole_number(cell).value_or(0);
       return true;
     case Column::origin:
       entry.origin = k_origins.parse(ascii_lower(cell)).value_or(Origin::person);
@@ -155,6 +143,26 @@ std::optional<std::string> names_in_pattern(std::string_view pattern) {
 }
 
 }  // namespace
+
+std::string column_name_in(std::string_view header) {
+  return replace_all(replace_all(fold_case(trim(tidy_term(header), "\" *:")), " ", "_"), "-", "_");
+}
+
+std::optional<int> parse_whole_number(std::string_view cell) {
+  std::string digits = fold_case(cell);
+  std::erase_if(digits, [](char c) { return c == ' ' || c == '\''; });
+  const size_t mark = digits.find_last_of(",.");
+  if (mark != std::string::npos && digits.size() - mark == 4 && !contains(digits, "e")) {
+    std::erase_if(digits, [](char c) { return c == ',' || c == '.'; });
+  }
+  const double number = parse_number<double>(replace_all(digits, ",", ".")).value_or(-1);
+  const bool is_whole_number = number >= 0 && number < 1e9 && number == std::floor(number);
+  return is_whole_number ? std::optional(static_cast<int>(number)) : std::nullopt;
+}
+
+bool is_label_of_total(std::string_view cell) {
+  return is_one_of(fold_case(trim(cell, ":")), "total sum итого всего 合计 总计 合計 gesamt summe");
+}
 
 bool is_header(std::span<const std::string> cells) {
   return std::ranges::count(cells, Column::source, column_named) > 0 &&

@@ -10,6 +10,14 @@ namespace tomeglot {
 /// Headers and the cells under them.
 using Record = std::vector<std::pair<std::string, std::string>>;
 
+/// `source_term` for "Source Term:".
+std::string column_name_in(std::string_view header);
+
+/// As a spreadsheet shows one: "1,204", "1 204", "1.204", "1204.0" or "1.204E+03".
+std::optional<int> parse_whole_number(std::string_view cell);
+
+bool is_label_of_total(std::string_view cell);
+
 /// Whether the cells name a source and a target.
 bool is_header(std::span<const std::string> cells);
 

@@ -7,6 +7,7 @@ import { sendGlossary, showNamesImport } from "./options.js";
 import { entryForm } from "./renaming.js";
 import { hasNamesReady } from "./run-panel.js";
 import { resume, whilePaused } from "./running.js";
+import { damagedSavePage, isDamagedSave, massChangeCard } from "./saves.js";
 import { plainOf } from "./tagged.js";
 import { inContext } from "./typeset.js";
 import { countOf, figure } from "./wording.js";
@@ -14,6 +15,8 @@ import { countOf, figure } from "./wording.js";
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {{entry: import('./renaming.js').Entry, mentions: number, is_character: boolean, is_given: boolean}} Name */
 /** @typedef {{unit: number, source: string, right: string[], wrong: string[]}} Use */
+/** @typedef {{names: Name[], facts: import('./cards.js').Fact[],
+ *   mass_changes: import('./saves.js').MassChange[]}} Listing */
 
 const NEW_NAME = "+";
 
@@ -79,9 +82,20 @@ async function renderingsOf(book, name) {
 
 /** @type {import('./main.js').View} */
 export async function namesView(desk, [asked]) {
+  try {
+    const [listing] = await Promise.all([get(`${desk.book.route}/names`), desk.book.whole()]);
+    return viewOfNames(desk, asked, listing);
+  } catch (error) {
+    if (isDamagedSave(error)) {
+      return { element: damagedSavePage(desk.book, error) };
+    }
+    throw error;
+  }
+}
+
+/** @param {import('./desk.js').Desk} desk @param {string} asked @param {Listing} listing */
+function viewOfNames(desk, asked, { names, facts, mass_changes: massChanges }) {
   const { book } = desk;
-  /** @type {[{names: Name[], facts: import('./cards.js').Fact[]}, unknown]} */
-  const [{ names, facts }] = await Promise.all([get(`${book.route}/names`), book.whole()]);
   names.sort((first, second) => second.mentions - first.mentions);
   // A summary can tell of people whom the glossary lacks.
   const unlisted = [...new Set(facts.map(({ character }) => character))].filter(
@@ -158,6 +172,7 @@ export async function namesView(desk, [asked]) {
       "div",
       { class: "page wide names" },
       h("h1", { class: "unseen" }, "Names"),
+      ...massChanges.map((change) => massChangeCard(book, change)),
       hasNamesReady(book) &&
         h(
           "footer",

@@ -5,6 +5,8 @@
 #include "editing/inspection.hpp"
 #include "editing/renaming.hpp"
 #include "glossary/files.hpp"
+#include "glossary/longer_names.hpp"
+#include "project/own_files.hpp"
 #include "project/project_glossary.hpp"
 #include "review/routes/routes.hpp"
 #include "text/unicode.hpp"
@@ -77,6 +79,10 @@ bool try_following_glossary(Project& project) {
   return lock != nullptr;
 }
 
+Json mass_change_json(const MassChange& change) {
+  return {{"id", change.id}, {"text", change.headline}, {"details", change.lines}};
+}
+
 CardRow card_row_of(const Json& fact) {
   const auto text = [&](std::string_view name) { return text_of(member(fact, name)); };
   return {text("character"),
@@ -112,15 +118,30 @@ WebReply list_names(const Call& call) {
   Project project = call.book().open();
   const ProjectGlossary names(project);
   const Glossary glossary = names.load();
-  const std::vector<GlossaryEntry> given = names.given();
+  std::set<std::string> given;
+  std::ranges::transform(names.given(), std::inserter(given, given.end()), &GlossaryEntry::source);
   Json list = Json::array();
   for (const GlossaryEntry& entry : glossary.entries()) {
     list.push_back({{"entry", name_json(entry)},
                     {"mentions", entry.mentions},
                     {"is_character", is_character(entry)},
-                    {"is_given", std::ranges::count(given, entry.source, &GlossaryEntry::source) > 0}});
+                    {"is_given", given.contains(entry.source)}});
   }
-  return json_reply({{"names", list}, {"facts", cards_json(project, glossary)}});
+  return json_reply({{"names", list},
+                     {"facts", cards_json(project, glossary)},
+                     {"mass_changes", array_of(mass_changes_in(project), mass_change_json)}});
+}
+
+WebReply settle_saves(const Call& call) {
+  const Json body = call.json();
+  Project project = call.book().open();
+  if (member(body, "undo") == true) {
+    undo_change(project, std::nullopt);
+  } else {
+    const std::vector<std::string> ids = transformed(member(body, "agree"), [](const Json& id) { return text_of(id); });
+    take_in_saves(project, {ids.begin(), ids.end()});
+  }
+  return json_reply({{"applied", mass_changes_in(project).empty() && try_following_glossary(project)}});
 }
 
 WebReply change_name(const Call& call) {
@@ -135,6 +156,7 @@ WebReply change_name(const Call& call) {
     const Json& after = member(body, "after");
     Json changes = Json::array();
     if (!after.is_null()) {
+      carry_into_longer_names(present, state.entries, state.entries, project.require_languages());
       const Glossary changed(state.entries, project.require_languages().source);
       for (const RenamedParagraph& each : preview_renaming(project, present, changed, with_fields({}, after))) {
         changes.push_back(
@@ -144,7 +166,7 @@ WebReply change_name(const Call& call) {
     return json_reply({{"changes", changes}});
   }
   names.take_over({text_of(member(member(body, "before"), "source"))});
-  names.update(change);
+  names.update(VersionCause::page, change);
   return json_reply({{"applied", try_following_glossary(project)}});
 }
 

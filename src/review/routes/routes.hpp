@@ -66,6 +66,7 @@ WebReply settle_findings(const Call& call);
 // name_routes.cpp
 WebReply list_names(const Call& call);
 WebReply change_name(const Call& call);
+WebReply settle_saves(const Call& call);
 WebReply import_names(const Call& call);
 WebReply list_renderings(const Call& call);
 WebReply change_card(const Call& call);
