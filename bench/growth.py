@@ -49,7 +49,7 @@ def cpu_seconds_so_far(pid: int) -> float:
 
 
 def start_of(paragraphs: list[str], size: int) -> list[str]:
-    taken = []
+    taken: list[str] = []
     for paragraph in paragraphs:
         if size <= 0:
             return taken

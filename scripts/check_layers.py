@@ -1,4 +1,5 @@
-"""Fail if a folder of src/ or addon/ includes one that the CMakeLists.txt there does not let it use."""
+"""Fail if a folder of src/ or addon/ includes one that the CMakeLists.txt there does not let it use, or if two types
+of the program have one name."""
 
 import re
 import sys
@@ -16,6 +17,19 @@ def allowed_folders(tree: Path) -> dict[str, set[str]]:
     return allowed
 
 
+def shared_type_names(tree: Path) -> list[str]:
+    """The linker would mix up their members, and the compiler says so only if one file includes both."""
+    homes: dict[str, Path] = {}
+    faults = []
+    for file in sorted(tree.rglob("*.hpp")):
+        text = file.read_text()
+        space = "".join(re.findall(r"^namespace ([\w:]+)", text, re.M)[:1])
+        for name in re.findall(r"^(?:class|struct|enum class) (\w+)(?: final)?(?: :[^;{]*)? \{", text, re.M):
+            if (home := homes.setdefault(f"{space}::{name}", file)) != file:
+                faults.append(f"{file}: {home} has a type {name} too")
+    return faults
+
+
 def main() -> None:
     faults = [
         f"{file}: {folder}/ may not include {included}/"
@@ -25,7 +39,7 @@ def main() -> None:
         for included in re.findall(r'#include "(\w+)/', file.read_text())
         if included not in usable
     ]
-    sys.exit("\n".join(faults) or None)
+    sys.exit("\n".join(faults + shared_type_names(ROOT / "src")) or None)
 
 
 if __name__ == "__main__":

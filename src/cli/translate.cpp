@@ -109,7 +109,8 @@ ExitCode run_pseudo(const Order& order, bool json) {
                              count_of(written.translated, "paragraph"), written.skipped);
   }
   std::cout << '\n' << (json ? "" : unread_text(ledger)) << std::flush;
-  return within_chapters(ledger, settings.pipeline.chapters).unread.empty() ? ExitCode::done : ExitCode::incomplete;
+  return within_chapters(ledger, order.settings.pipeline.chapters).unread.empty() ? ExitCode::done
+                                                                                  : ExitCode::incomplete;
 }
 
 ExitCode run_translate(const TranslateArguments& arguments) {

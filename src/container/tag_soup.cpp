@@ -184,4 +184,19 @@ void add_html(TreeBuilder& tree, std::string_view bytes, ByteRange stretch, TagJ
   SoupParser(tree, bytes, stretch, Soup::html, judge).parse();
 }
 
+std::string declared_charset(std::string_view bytes, std::string_view name) {
+  constexpr size_t k_reach_of_head = 65'536;
+  const XmlNode start = parse_soup(bytes.substr(0, k_reach_of_head), name, Soup::html);
+  for (const XmlNode* meta : start.find_all("meta")) {
+    const std::string type = ascii_lower(meta->has_attribute("http-equiv") ? meta->attribute("content") : "");
+    const size_t key = type.find("charset");
+    const std::string value = key == std::string::npos ? ascii_lower(meta->attribute("charset")) : type.substr(key + 7);
+    const std::string_view rest = trim(value, "=\"' ");
+    if (const std::string_view charset = rest.substr(0, rest.find_first_of("\"' /;")); !charset.empty()) {
+      return charset == "iso-8859-1" ? "windows-1252" : std::string(charset);  // as browsers read it
+    }
+  }
+  return "";
+}
+
 }  // namespace tomeglot

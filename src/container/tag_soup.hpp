@@ -20,4 +20,7 @@ std::string mend_xml(std::string_view bytes, std::string_view name);
 /// Mends `bytes` if they need it.
 XmlNode parse_or_mend_xml(std::string& bytes, std::string_view name);
 
+/// What `<meta charset="…">` or its older form says. Markup is ASCII, so it can be read before the encoding is known.
+std::string declared_charset(std::string_view bytes, std::string_view name);
+
 }  // namespace tomeglot

@@ -74,10 +74,10 @@ class Dispatcher::Impl : public NonCopyable {
       hooks.timeline->begin(m_servers);
     }
     dispatch();
-    Forecast forecast(run.source.share_done());
+    TimeLeft time_left(run.source.share_done());
     while (run.is_open() && !m_end.cancelled()) {
       if (m_runs.front() == &run) {
-        observer.progress(progress(run, forecast));
+        observer.progress(progress(run, time_left));
       }
       if (hooks.on_running_out && run.source.is_running_out()) {
         hooks.on_running_out();
@@ -302,7 +302,7 @@ class Dispatcher::Impl : public NonCopyable {
     }
   }
 
-  Progress progress(const Run& run, Forecast& forecast) const {
+  Progress progress(const Run& run, TimeLeft& time_left) const {
     const WorkSource& source = run.source;
     Progress progress{.share_done = source.share_done(), .chapter_count = source.chapter_count()};
     for (const Slot& slot : m_slots) {
@@ -315,7 +315,7 @@ class Dispatcher::Impl : public NonCopyable {
         progress.activities.push_back({pending.route.stage, pending.chapter, slot.meter.tokens_per_second()});
       }
     }
-    progress.time_left = forecast.time_left(progress.share_done, !progress.activities.empty());
+    progress.time_left = time_left.estimate(progress.share_done, !progress.activities.empty());
     return progress;
   }
 

@@ -38,7 +38,7 @@ Lag Pace::judge(const RequestProgress& other, int before) const {
   return is_late && ahead * (other.elapsed / so_far) > whole ? Lag::slow : Lag::none;
 }
 
-std::optional<Seconds> Forecast::time_left(double share_done, bool is_working) {
+std::optional<Seconds> TimeLeft::estimate(double share_done, bool is_working) {
   const auto now = Clock::now();
   m_working += is_working ? Seconds(now - m_last_look) : Seconds(0);
   m_last_look = now;

@@ -45,11 +45,11 @@ class Pace {
 };
 
 /// The time that is left, by the pace up to the last step forward. Time in which all servers were idle is left out.
-class Forecast {
+class TimeLeft {
  public:
-  explicit Forecast(double share_done) : m_first_share(share_done), m_last_share(share_done) {}
+  explicit TimeLeft(double share_done) : m_first_share(share_done), m_last_share(share_done) {}
 
-  std::optional<Seconds> time_left(double share_done, bool is_working);
+  std::optional<Seconds> estimate(double share_done, bool is_working);
 
  private:
   double m_first_share;

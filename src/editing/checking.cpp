@@ -25,7 +25,7 @@ Report check_project(Project& project) {
   if (lock) {
     checks.store(rechecked);
   }
-  report.running = !lock;
+  report.running = report.running && !lock;  // our own lock looks like a run's
   return report;
 }
 

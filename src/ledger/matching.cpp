@@ -65,10 +65,11 @@ std::vector<CommonItem> strike_pieces_in_order(LetterRow& file, LetterRow& read,
   return anchors;
 }
 
-void strike_pieces_anywhere(LetterRow& file, LetterRow& read, size_t first) {
+void strike_pieces_anywhere(LetterRow& file, LetterRow& read, size_t first, size_t shortest = 1) {
   std::unordered_map<uint64_t, std::vector<LetterRange>> waiting;
   for (size_t index = first; index < read.pieces.size(); ++index) {
-    if (const LetterRange piece = read.pieces[index]; read.letters[piece.begin] != k_struck_in_units) {
+    if (const LetterRange piece = read.pieces[index];
+        piece.size() >= shortest && read.letters[piece.begin] != k_struck_in_units) {
       waiting[hash_of(read.letters, piece)].push_back(piece);
     }
   }
@@ -185,10 +186,11 @@ Match match_letters(LetterRow visible, LetterRow exempt, LetterRow read, size_t 
   for (const size_t length : {256, 64, 16, 8}) {
     strike_runs(visible.letters, read.letters, length);
   }
-  // Exempt text takes only what the visible text has left, and nothing so short that it could match by chance.
-  strike_pieces_anywhere(exempt, read, 0);
+  // Exempt text takes only what the visible text has left. What is so short that it could match by chance comes last.
+  strike_pieces_anywhere(exempt, read, 0, 8);
   strike_runs(exempt.letters, read.letters, 8);
   strike_runs(visible.letters, read.letters, 4);
+  strike_pieces_anywhere(exempt, read, 0);
   match.missing = runs_not_made_up(visible.letters, read.letters);
   return match;
 }

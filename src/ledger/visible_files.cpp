@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "container/tag_soup.hpp"
 #include "container/xml_entry.hpp"
 #include "ledger/markup_scanner.hpp"
 #include "ledger/visible_text.hpp"
@@ -27,20 +28,6 @@ std::vector<Attributes> elements_named(std::string_view markup, std::string_view
     }
   }
   return elements;
-}
-
-std::string charset_of_page(std::string_view bytes) {
-  constexpr size_t k_reach = 65'536;
-  constexpr std::string_view k_key = "charset=";
-  for (Attributes& meta : elements_named(bytes.substr(0, k_reach), "meta")) {
-    const std::string content = ascii_lower(meta["content"]);
-    const size_t at = content.find(k_key);
-    const std::string charset = at == std::string::npos ? meta["charset"] : content.substr(at + k_key.size());
-    if (!charset.empty()) {
-      return std::string(trim(charset, "\"'; /"));
-    }
-  }
-  return "";
 }
 
 bool starts_with_tag(std::string_view bytes) {
@@ -170,8 +157,9 @@ void for_each_visible_file(std::string_view bytes, std::string_view extension, s
   } else if (extension == ".fb2") {
     visit({"", text_of_markup(xml_to_utf8(std::string(bytes), "the book", encoding), Markup::fb2)});
   } else if (extension == ".html") {
-    visit({"", text_of_markup(xml_to_utf8(std::string(bytes), "the book", encoding, charset_of_page(bytes)),
-                              Markup::page)});
+    visit(
+        {"", text_of_markup(xml_to_utf8(std::string(bytes), "the book", encoding, declared_charset(bytes, "the book")),
+                            Markup::page)});
   } else {
     const auto count = extension == ".md" ? text_of_markdown : text_of_lines;
     const VisibleFile file{"", count(without_bom(decode_text(std::string(bytes), "the book", encoding)))};

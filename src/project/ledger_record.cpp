@@ -48,15 +48,7 @@ Ledger require_ledger(Project& project) {
   if (auto stored = stored_ledger(project.store())) {
     return std::move(*stored);
   }
-  // Today's reader may find text that the older one passed over. Until a run takes that in, it is unread all the same.
-  const Source source = project.read_source_copy();
-  Book known{.chapters = source.book().chapters, .repeats = source.book().repeats};
-  for (size_t index = 0; index < source.unit_ids.size(); ++index) {
-    if (const Unit& unit = source.book().units[index]; source.unit_ids[index] != 0 || !unit.skipped.empty()) {
-      known.units.push_back(unit);
-    }
-  }
-  Ledger ledger = make_ledger(source.bytes, source.document->extension(), source.encoding, known);
+  Ledger ledger = ledger_of(project.read_source_copy());
   try {
     save_ledger(project.store(), ledger);
   } catch (const std::runtime_error&) {

@@ -63,8 +63,8 @@ class ParagraphMatcher {
         version->pairs[index] = version->is_free(index) ? WordPairs(version->wordings[index]) : WordPairs();
       }
     }
-    pair_by_likeness(likely_anywhere());
-    pair_by_likeness({});  // each new pair has told more of its neighbours' places
+    pair_by_likeness(likely_anywhere(), false);
+    pair_by_likeness({}, true);  // each new pair has told more of its neighbours' places
     pair_by_wording({}, false);
 
     std::vector<MatchedParagraphs> matches;
@@ -170,12 +170,14 @@ class ParagraphMatcher {
     return is_enough || (is_telling && (known.is_part_of(fresh) || fresh.is_part_of(known))) ? likeness : 0;
   }
 
-  void pair_by_likeness(std::vector<Suspect> suspects) {
+  /// Only its place tells one repeated line from another, so those can wait until their neighbours are paired.
+  void pair_by_likeness(std::vector<Suspect> suspects, bool takes_repeats) {
     const std::vector<size_t> expected = expected_places();
     add_those_in_place(suspects, expected);
     std::vector<std::tuple<double, size_t, size_t, size_t>> ranked;
     for (const Suspect& suspect : suspects) {
-      if (const double score = score_of(suspect); score > 0) {
+      const bool is_repeat = m_known.hashes[suspect.known] == m_fresh.hashes[suspect.fresh];
+      if (const double score = is_repeat && !takes_repeats ? 0 : score_of(suspect); score > 0) {
         const auto [lower, higher] = std::minmax(suspect.known, expected[suspect.fresh]);
         ranked.emplace_back(-score, higher - lower, suspect.known, suspect.fresh);
       }

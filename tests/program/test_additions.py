@@ -144,7 +144,19 @@ def test_a_proposal_from_the_page_is_cleaned_and_a_person_s_text_is_not(tomeglot
 
 
 def test_tags_in_other_brackets_are_tags(tomeglot, translator):
-    brackets = ["【 】", "[ ]", "&lt; &gt;", "&amp;lt; &amp;gt;", "\\< \\>", "{ }", "{{ }}", "( )", "＜ ＞", "〈 〉", "‹ ›"]
+    brackets = [
+        "【 】",
+        "[ ]",
+        "&lt; &gt;",
+        "&amp;lt; &amp;gt;",
+        "\\< \\>",
+        "{ }",
+        "{{ }}",
+        "( )",
+        "＜ ＞",
+        "〈 〉",
+        "‹ ›",
+    ]
     pairs = [("{0}i1{1}никогда{0}/i1{1}".format(*each.split()), "{}x2/{}".format(*each.split())) for each in brackets]
     pairs += [("<и1>никогда</и1>", "<х2/>"), ("[I1]никогда[ /I1 ]", "[x2]"), ("*никогда*", "<x2/>")]
     paragraph = '<p>She <em>{}</em> {}<img src="a.png" alt=""/> {}.</p>'

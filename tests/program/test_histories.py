@@ -68,7 +68,7 @@ class History:
         before = self.program.glossary()["Morrin"]["target"]
         self.program.edit_glossary("Morrin", target="Мора")
         self.run()
-        self.program.run("undo", PROJECT, "--yes")
+        self.program.run("undo", PROJECT)
         self.run()
         assert self.program.glossary()["Morrin"]["target"] == before
 
@@ -80,9 +80,9 @@ class History:
         assert name in self.program.glossary()
         self.names.add(name)
         file.write_bytes(opened)
-        self.program.edit_glossary("Morrin", note=name)
+        self.program.edit_glossary("Morrin", notes=name)
         self.run()
-        assert self.program.glossary()["Morrin"]["note"] == name
+        assert self.program.glossary()["Morrin"]["notes"] == name
 
     def restyle(self):
         old, new = self.rng.choice([('"', "“"), ("“", '"'), (". ", ".\u00a0"), ("er", "e\u00adr")])

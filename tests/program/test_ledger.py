@@ -98,11 +98,11 @@ def test_an_older_project_is_counted_at_its_next_export(tomeglot, diagram):
     assert not tomeglot.status()["complete"]
 
 
-def test_what_an_older_reader_passed_over_is_unread_until_the_next_run(tomeglot):
+def test_what_an_older_reader_passed_over_is_untranslated_until_the_next_run(tomeglot):
     tomeglot.write(["The ferry came in.", "The fog lifted.", "Nobody spoke."])
     tomeglot.translate()
     forget_ledger(tomeglot)
     change_store(tomeglot, "UPDATE units SET retired = 1, source = '?' WHERE source = 'The fog lifted.'")
-    assert "line 3: The fog lifted." in tomeglot.run("export", PROJECT, "-o", "out.txt", code=3).stdout
+    assert "2 of 3 paragraphs translated" in tomeglot.run("export", PROJECT, "-o", "out.txt", code=3).stdout
     tomeglot.translate()
     assert tomeglot.status()["complete"]

@@ -143,7 +143,7 @@ TEST(Ledger, IsIndifferentToTypesetting) {
 }
 
 TEST(Ledger, TakesNoPhraseForAMark) {
-  EXPECT_EQ(unread_of_page("<p>Go <a epub:type='noteref'>to the old pier</a></p>", {"Go"}), "to the old pier");
+  EXPECT_EQ(unread_of_page("<p>Walk <a epub:type='noteref'>to the old pier</a></p>", {"Walk"}), "to the old pier");
   EXPECT_EQ(unread_of_page("<div class='page'>Yes.</div>", {}), "Yes.");
   EXPECT_EQ(unread_of_page("<p><span role='doc-pagebreak'>The fog had lifted by then.</p>", {}),
             "The fog had lifted by then.");

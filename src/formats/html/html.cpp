@@ -13,22 +13,6 @@
 namespace tomeglot {
 namespace {
 
-/// What `<meta charset="…">` or its older form says. Markup is ASCII, so it can be read before the encoding is known.
-std::string declared_charset(std::string_view bytes, std::string_view name) {
-  constexpr size_t k_reach_of_head = 65'536;
-  const XmlNode start = parse_soup(bytes.substr(0, k_reach_of_head), name, Soup::html);
-  for (const XmlNode* meta : start.find_all("meta")) {
-    const std::string type = ascii_lower(meta->has_attribute("http-equiv") ? meta->attribute("content") : "");
-    const size_t key = type.find("charset");
-    const std::string value = key == std::string::npos ? ascii_lower(meta->attribute("charset")) : type.substr(key + 7);
-    const std::string_view rest = trim(value, "=\"' ");
-    if (const std::string_view charset = rest.substr(0, rest.find_first_of("\"' /;")); !charset.empty()) {
-      return charset == "iso-8859-1" ? "windows-1252" : std::string(charset);  // as browsers read it
-    }
-  }
-  return "";
-}
-
 class HtmlDocument : public Document {
  public:
   HtmlDocument(std::string text, const std::string& name) : Document(Format::html, name) {

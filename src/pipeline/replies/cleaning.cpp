@@ -52,7 +52,7 @@ std::string without_strays(std::string_view text, std::string_view known) {
                           (kind == Stray::picture && is_any_of(last_seen, U".!?…。！？"));
     if (!is_stray || contains(known, spelled)) {
       kept += spelled;
-      last_seen = is_space(character) || is_any_of(character, U"\"»”“」") ? last_seen : character;
+      last_seen = is_space(character) || is_any_of(character, U"\"»”“」)") ? last_seen : character;
     }
   }
   return kept;
