@@ -230,6 +230,7 @@ std::vector<MatchedParagraphs> match_paragraphs(std::span<const std::string> kno
     return ParagraphMatcher(known, fresh).match();
   }
   std::vector<MatchedParagraphs> matches;
+  matches.reserve(known.size());
   for (size_t index = 0; index < known.size(); ++index) {
     matches.push_back({index, index, 1, 1, true});
   }

@@ -127,9 +127,27 @@ def test_a_line_ends_as_the_book_spells_elsewhere(tomeglot, end, start, joined):
     assert read(tomeglot, [page]).blocks[-1].endswith(f" {joined} at last.")
 
 
+def test_the_soft_hyphens_that_a_browser_writes_out_are_dropped(tomeglot):
+    page = set_lines(
+        [*lines_of(STORY[:3]), f"   And {'so on and ' * 4}a gen\xadtle ac\u2010\xad", "com\xadplice came."]
+    )
+    assert read(tomeglot, [page]).blocks[-1].endswith(" a gentle accomplice came.")
+
+
 def test_paragraphs_that_only_gaps_part(tomeglot):
     lines = lines_of([each for text in STORY for each in (text, "")], indent=0)
     assert read(tomeglot, paginate(lines, 31)).blocks == STORY
+
+
+def test_a_line_that_stops_short_of_tied_words_ends_no_paragraph(tomeglot):
+    tied = [
+        "   The rest of the party went in to dinner with",
+        "Mrs. Fotheringay, who had been waiting for them a long time.",
+        "Nobody could think of a thing to say at table.",
+        "Mr. Witherspoon ate.",
+    ]
+    lines = [*lines_of(STORY[:3]), *tied, *lines_of(STORY[3:5])]
+    assert read(tomeglot, [set_lines(lines)]).blocks == [*STORY[:3], " ".join(tied).strip(), *STORY[3:5]]
 
 
 def test_verse_a_quotation_and_a_change_of_scene(tomeglot):

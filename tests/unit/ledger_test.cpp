@@ -138,7 +138,7 @@ TEST(Ledger, IsIndifferentToTypesetting) {
   EXPECT_EQ(unread_of_page("<p>朝、<img alt='𠮷'>田さん</p><p>كتـــاب ｶﾞｽ</p>", {"朝、𠮷田さん", "كتاب ガス"}), "");
   for (const std::string mark :
        {"<span class='pagenum'>[Pg 48]</span>", "<i epub:type='pagebreak' title='Page xii'>xii</i>"}) {
-    EXPECT_EQ(unread_of_page("<p>remem" + mark + "bered</p>" + mark, {"remembered"}), "") << mark;
+    EXPECT_EQ(unread_of_page(fmt::format("<p>remem{0}bered</p>{0}", mark), {"remembered"}), "") << mark;
   }
 }
 

@@ -83,10 +83,12 @@ class Seam {
     if (m_is_mid_sentence) {
       return spare > m_em && room > m_last.measure / 3;
     }
-    // "Mr. Holmes" may be tied into one word, so where the page shows paragraphs otherwise it takes a clear case.
+    // Words may be tied, so where the page shows paragraphs otherwise it takes a clear case.
     const bool has_other_signs = m_layout.indent > 0 || (m_layout.is_spaced && !m_next.starts_column());
     if (has_other_signs || !(m_last.is_finished || m_last.printed->text.ends_with("—"))) {
-      return spare > 3 * m_em;
+      const bool may_go_on =
+          has_other_signs && !m_next.starts_column() ? is_level(m_next.indent, inset()) : !m_last.is_finished;
+      return spare > 3 * m_em && (!may_go_on || room - m_next.printed->tied_width > m_em);
     }
     return m_layout.is_justified ? room > m_em / 2 : spare > m_em / 3;
   }

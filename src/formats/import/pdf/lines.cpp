@@ -34,6 +34,14 @@ std::u32string as_typed(std::string_view drawn) {
   return to_utf32(typed.size() == characters.size() ? typed : compose_accents(typed));
 }
 
+/// A browser writes out every soft hyphen, and draws a hyphen of its own before the one at which it breaks a word.
+std::string without_unused_hyphens(const std::string& word, bool ends_line) {
+  constexpr std::string_view k_soft = "\u00AD";
+  const std::string drawn = ends_line ? replace_all(word, "\u2010\u00AD", k_soft) : word;
+  const std::string plain = replace_all(drawn, k_soft, "");
+  return ends_line && drawn.ends_with(k_soft) && !plain.ends_with('-') ? plain + std::string(k_soft) : plain;
+}
+
 /// From left to right.
 std::vector<const Span*> spans_along(const Box& line, const Page& page) {
   const double reach = line.height() / 2;
@@ -142,16 +150,28 @@ std::vector<Letter> letters_of(const std::vector<Word>& words, Line& line) {
       line.gaps.clear();
       continue;
     }
+    const std::string text = without_unused_hyphens(word.text, &word == &words.back());
+    if (text.empty()) {
+      continue;
+    }
     if (!letters.empty() && has_space_between(*last, word, line.box)) {
       line.gaps.push_back({letters.size(), gap_between(*last, word), word.box.left});
       letters.push_back({U' '});
     }
-    for (const char32_t character : as_typed(word.text)) {
+    for (const char32_t character : as_typed(text)) {
       letters.push_back({character, {.raised = is_raised(word, line.box)}});
     }
     last = &word;
   }
   return letters;
+}
+
+/// A typesetter may tie a title, an initial or a short preposition to the next word, as in "Mr. Holmes".
+double tied_width_of(const std::vector<Word>& words) {
+  const std::string& first = words[0].text;
+  const size_t length = count_characters(first);
+  const bool may_be_tied = words.size() > 1 && (length <= 2 || (length <= 6 && first.ends_with('.')));
+  return words[0].box.width() + (may_be_tied ? words[1].box.width() : 0);
 }
 
 Line line_of(Row row, const Page& page, size_t number) {
@@ -172,6 +192,7 @@ Line line_of(Row row, const Page& page, size_t number) {
   // Chinese and Japanese may be broken after any letter.
   const bool is_ideographic = !letters.empty() && is_unspaced(letters[0].character);
   line.first_word_width = is_ideographic ? 2 * line.box.height() : row.words[0].box.width();
+  line.tied_width = std::max(line.first_word_width, is_ideographic ? 0 : tied_width_of(row.words));
   auto gap = line.gaps.begin();
   for (size_t index = 0; index < letters.size(); ++index) {
     const size_t start = line.text.size();

@@ -22,8 +22,9 @@ struct Line {
   Box box;  ///< mirrored in a book that runs from the right, so that reading starts at `left`
   double size = 0;
   double first_word_width = 0;
-  std::string text;  ///< without the drop cap
-  Runs runs;         ///< the same
+  double tied_width = 0;  ///< of what may have had to stay together at its start
+  std::string text;       ///< without the drop cap
+  Runs runs;              ///< the same
   std::string drop_cap;
   std::vector<Gap> gaps;
   Block::Cell cell = Block::Cell::none;

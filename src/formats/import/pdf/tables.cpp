@@ -40,7 +40,13 @@ std::vector<double> stops_from(std::span<const Line> lines) {
 }
 
 Line part_of(const Line& line, size_t begin, size_t end) {
-  Line part{line.page, line.column, line.box, line.size, line.first_word_width, line.text.substr(begin, end - begin)};
+  Line part{line.page,
+            line.column,
+            line.box,
+            line.size,
+            line.first_word_width,
+            line.first_word_width,
+            line.text.substr(begin, end - begin)};
   part.drop_cap = begin == 0 ? line.drop_cap : "";
   size_t at = 0;
   for (const Inline& run : line.runs) {
