@@ -6,6 +6,7 @@
 #include <array>
 #include <climits>
 
+#include "text/alphabet.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -96,10 +97,11 @@ void Cast::learn(const Summary& summary, Moment moment) {
 }
 
 std::string Cast::name_of(const std::string& spelling) const {
-  // "Holmes's landlady" is not Holmes.
-  const auto mentions = m_glossary.mentions_in(spelling);
-  const bool is_entry = mentions.size() == 1 && mentions[0].at + mentions[0].size == spelling.size();
-  return is_entry ? mentions[0].entry->source : spelling;
+  // "Holmes." is Holmes, but "Holmes's landlady" is not.
+  std::string name = compose_accents(spelling);
+  const auto mentions = m_glossary.mentions_in(name);
+  const bool is_entry = mentions.size() == 1 && trim(name.substr(mentions[0].at + mentions[0].size), ".,;: ").empty();
+  return is_entry ? mentions[0].entry->source : name;
 }
 
 Character Cast::character(const std::string& name, Moment moment) const {

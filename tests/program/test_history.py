@@ -193,11 +193,14 @@ def test_cards_are_read_as_spreadsheets_and_chats_leave_them(tomeglot):
         "```csv",
         "My cards, so far",
         "Character:;TRAIT;value;whom;chapter",
-        "Velda;Address;Formal.;Tuck;1,0",
+        "Velda.;Address;Formal.;Tuck;1,0",
+        "Zoe\u0308;speech;slow;;",
         "Total;;;;1",
     ]
     drafted_with(tomeglot, "cards").write_text("\n".join([*rows, "```"]))
-    assert "From chapter 1: Velda addresses Tuck formally" in tomeglot.run("cards", PROJECT).stdout
+    tomeglot.edit_glossary("Velda", target="Вельда")
+    cards = tomeglot.run("cards", PROJECT).stdout
+    assert "From chapter 1: Velda addresses Tuck formally" in cards and "Zoë" in cards
 
 
 class TestMassChanges:
