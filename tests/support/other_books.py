@@ -6,6 +6,8 @@ import zipfile
 import zlib
 from xml.etree import ElementTree
 
+from support.pdfs import Text, make_pdf
+
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -99,18 +101,7 @@ def word_paragraphs(path, part="document"):
 
 def pdf(pages):
     """Each page is a list of (x, y from the top, size, text), set in Courier."""
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier>>"]
-    for lines in pages:
-        stream = "".join(f"BT/F {size} Tf {x} {800 - y} Td({text})Tj ET\n" for x, y, size, text in lines)
-        objects.append(f"<</Length {len(stream)}>>stream\n{stream}endstream")
-        objects.append(f"<</Type/Page/Parent 2 0 R/Contents {len(objects)} 0 R/Resources<</Font<</F 3 0 R>>>>>>")
-    kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
-    objects[1] = f"<</Type/Pages/Count {len(pages)}/MediaBox[0 0 600 800]/Kids[{kids}]>>"
-    file, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        table += f"{len(file):010} 00000 n \n"
-        file += f"{number} 0 obj\n{content}\nendobj\n"
-    return f"{file}{table}trailer<</Size {len(objects) + 1}/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF\n".encode()
+    return make_pdf([[Text(x, y, text, size) for x, y, size, text in lines] for lines in pages])
 
 
 def kindle(encryption=0):
