@@ -64,6 +64,7 @@ class Epub : public Document {
       sheets->emplace(path, read_entry(m_archive, path));
     }
     std::vector<Page> found;
+    found.reserve(m_package.contents.size());
     for (const std::string& path : m_package.contents) {
       found.push_back({path, "", std::make_shared<XhtmlSyntax>(sheets, path)});
     }
