@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from support.books import write_epub
-from support.other_books import RELATION, entries_of, paragraph, run, write_docx, write_zip
+from support.other_books import paragraph, run, write_docx, write_docx_with_diagram
 
 PROJECT = "book.ru.tomeglot"
 LISTED = "word/diagrams/data1.xml:1: Chain of command [14 letters]"
@@ -15,17 +15,7 @@ LISTED = "word/diagrams/data1.xml:1: Chain of command [14 letters]"
 
 @pytest.fixture
 def diagram(tomeglot):
-    """A Word file with SmartArt, whose words the reader does not take."""
-    path = write_docx(tomeglot.folder / "book.docx", paragraph(run("The ferry came in late that evening.")))
-    entries = entries_of(path)
-    link = f'<Relationship Id="d" Type="{RELATION}/diagramData" Target="diagrams/data1.xml"/></Relationships>'
-    links = "word/_rels/document.xml.rels"
-    entries[links] = entries[links].replace(b"</Relationships>", link.encode())
-    entries["word/diagrams/data1.xml"] = (
-        '<dgm:dataModel xmlns:dgm="d" xmlns:a="a"><dgm:pt><dgm:t><a:p><a:r><a:t>Chain of command</a:t></a:r></a:p>'
-        "</dgm:t></dgm:pt></dgm:dataModel>"
-    )
-    return write_zip(path, entries).name
+    return write_docx_with_diagram(tomeglot.folder / "book.docx", "Chain of command").name
 
 
 def change_store(tomeglot, sql, *values):

@@ -108,3 +108,17 @@ def kindle(encryption=0):
     """No more than the headers that are read before Calibre is called."""
     header = bytes(60) + b"BOOKMOBI" + bytes(8) + struct.pack(">HII", 1, 86, 0)
     return header + bytes(12) + struct.pack(">H", encryption) + bytes(100)
+
+
+def write_docx_with_diagram(path, words):
+    """A Word file with SmartArt, whose words the reader does not take."""
+    write_docx(path, paragraph(run("The ferry came in late that evening.")))
+    entries = entries_of(path)
+    link = f'<Relationship Id="d" Type="{RELATION}/diagramData" Target="diagrams/data1.xml"/></Relationships>'
+    links = "word/_rels/document.xml.rels"
+    entries[links] = entries[links].replace(b"</Relationships>", link.encode())
+    entries["word/diagrams/data1.xml"] = (
+        f'<dgm:dataModel xmlns:dgm="d" xmlns:a="a"><dgm:pt><dgm:t><a:p><a:r><a:t>{words}</a:t></a:r></a:p>'
+        "</dgm:t></dgm:pt></dgm:dataModel>"
+    )
+    return write_zip(path, entries)

@@ -117,6 +117,9 @@ TEST(Ledger, IsIndifferentToWhereUnitsEndAndToTheirOrder) {
         if (any_below(2) == 0) {
           const std::vector<size_t> starts = character_starts(unit.text);
           const size_t cut = starts[any_below(starts.size())];
+          if (count_letters(unit.text.substr(0, cut)) == 1 || count_letters(unit.text.substr(cut)) == 1) {
+            continue;  // a lone letter cannot be told from a note's mark
+          }
           Unit tail = unit;
           tail.text.erase(0, cut);
           unit.text.resize(cut);
