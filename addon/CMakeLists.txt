@@ -63,6 +63,7 @@ add_library(addon-with-fake-gpu MODULE EXCLUDE_FROM_ALL ../tests/addon/fake_gpu.
 target_link_libraries(addon-with-fake-gpu PRIVATE addon_preload)
 add_library(instant-depth MODULE EXCLUDE_FROM_ALL ../bench/instant_depth.cpp)
 target_link_libraries(instant-depth PRIVATE addon_attention addon_host)
-add_executable(attention-bench EXCLUDE_FROM_ALL ../bench/attention.cpp)
+file(GLOB bench_sources CONFIGURE_DEPENDS ../bench/attention/*.cpp)
+add_executable(attention-bench EXCLUDE_FROM_ALL ${bench_sources})
 target_link_libraries(attention-bench PRIVATE addon_check)
 add_custom_target(addon-tools DEPENDS tomeglot-addon addon-probe addon-with-fake-gpu instant-depth attention-bench)

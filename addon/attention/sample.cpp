@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <random>
 
 namespace tomeglot::addon {
@@ -17,7 +18,9 @@ std::vector<Block> random_cache(std::mt19937& random, const Shape& shape) {
   std::vector<Block> cache(std::size_t{1} * shape.sequences * shape.keys * shape.kv_heads * shape.blocks());
   for (Block& block : cache) {
     block.scale = to_half(std::uniform_real_distribution(0.005F, 0.02F)(random));
-    std::ranges::generate(block.quants, [&] { return static_cast<std::int8_t>(random()); });
+    std::array<std::uint32_t, k_block_size / 4> words;
+    std::ranges::generate(words, [&] { return static_cast<std::uint32_t>(random()); });
+    std::memcpy(block.quants, words.data(), sizeof block.quants);
   }
   return cache;
 }
@@ -40,6 +43,16 @@ void fill_mask(std::mt19937& random, const Shape& shape, MaskKind kind, Half* ro
       }
     }
   }
+}
+
+bool is_seen(const Sample& sample, int sequence, int key) {
+  const Shape& shape = sample.shape;
+  for (std::size_t token = 0; token < static_cast<std::size_t>(shape.tokens); ++token) {
+    if (sample.mask[(token + std::size_t{1} * sequence * shape.tokens) * shape.keys + key] != k_half_minus_infinity) {
+      return true;
+    }
+  }
+  return false;
 }
 
 template <typename T, typename Element>
@@ -88,6 +101,16 @@ std::vector<float> Sample::reference(Queries rounding) {
 double Sample::operations() const {
   const auto hidden = static_cast<std::size_t>(std::ranges::count(mask, k_half_minus_infinity));
   return 4.0 * shape.head_size * shape.heads() * static_cast<double>(mask.size() - hidden);
+}
+
+double Sample::cache_bytes() const {
+  double cells_seen = 0;
+  for (int sequence = 0; sequence < shape.sequences; ++sequence) {
+    for (int key = 0; key < shape.keys; ++key) {
+      cells_seen += is_seen(*this, sequence, key) ? 1 : 0;
+    }
+  }
+  return 2 * cells_seen * shape.kv_heads * shape.blocks() * sizeof(Block);
 }
 
 Sample ragged_sample(unsigned seed) {

@@ -26,6 +26,9 @@ struct Sample {
   /// Four for each element of each pair of a query and a key that it sees.
   double operations() const;
 
+  /// The size of the keys and values that some query sees.
+  double cache_bytes() const;
+
   Shape shape;
   std::vector<float> queries;
   std::vector<Block> keys;

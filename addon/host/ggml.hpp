@@ -20,7 +20,7 @@ struct Graph;
 struct Registry;
 struct Scheduler;
 
-enum class Type : int { f32 = 0, f16 = 1, q8_0 = 8, i32 = 26 };
+enum class Type : int { f32 = 0, f16 = 1, q8_0 = 8, i32 = 26, bf16 = 30 };
 enum class Status : int { failed = -1, success = 0 };
 
 /// The other numbers differ between versions, so operations go by name.
