@@ -38,8 +38,9 @@ target_compile_options(addon_attention PRIVATE ${optimise})
 target_compile_options(addon_cpu PRIVATE ${optimise} -ffp-contract=fast)
 set(avx2 -mavx2 -mfma -mf16c)
 set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
-set_source_files_properties(cpu/avx512_vnni.cpp PROPERTIES
-  COMPILE_OPTIONS "${avx2};-mavx512f;-mavx512vl;-mavx512bw;-mavx512dq;-mavx512vnni")
+set(avx512 ${avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+set_source_files_properties(cpu/avx512.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")
+set_source_files_properties(cpu/avx512_vnni.cpp PROPERTIES COMPILE_OPTIONS "${avx512};-mavx512vnni")
 
 if(TOMEGLOT_CUDA AND CMAKE_CUDA_COMPILER)
   target_sources(addon_cuda PRIVATE cuda/gpu.cu)

@@ -68,6 +68,7 @@ struct Attention {
   Rows<float> output;
   /// Where sequences share a cache, each may have a list of its keys' positions. A negative one is hidden padding.
   Rows<const int> cells;
+  int shared_cells = 0;  ///< The size of that cache.
 
   constexpr int cell_of(int sequence, int key) const {
     return cells.data != nullptr ? cells(sequence, 0, 0)[key] : key;

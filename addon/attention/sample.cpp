@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <random>
 
 namespace tomeglot::addon {
@@ -21,6 +22,9 @@ std::vector<Block> random_cache(std::mt19937& random, const Shape& shape) {
     std::array<std::uint32_t, k_block_size / 4> words;
     std::ranges::generate(words, [&] { return static_cast<std::uint32_t>(random()); });
     std::memcpy(block.quants, words.data(), sizeof block.quants);
+    // Rounding to q8_0 never gives -128, and other programs' kernels count on that.
+    std::ranges::transform(block.quants, block.quants,
+                           [](std::int8_t quant) { return std::max<std::int8_t>(quant, -127); });
   }
   return cache;
 }
@@ -81,15 +85,39 @@ Sample::Sample(const Shape& sample_shape, MaskKind kind, unsigned seed)
   }
 }
 
+void Sample::share_cache(unsigned seed) {
+  cells.resize(std::size_t{1} * shape.sequences * shape.keys);
+  std::iota(cells.begin(), cells.end(), 0);
+  std::shuffle(cells.begin(), cells.end(), std::mt19937(seed));
+  const std::size_t width = std::size_t{1} * shape.kv_heads * shape.blocks();
+  for (std::vector<Block>* cache : {&keys, &values}) {
+    const std::vector<Block> in_order = *cache;
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+      std::copy_n(&in_order[index * width], width, &(*cache)[cells[index] * width]);
+    }
+  }
+  for (int index = 0; index < shape.sequences * shape.keys; ++index) {
+    if (!is_seen(*this, index / shape.keys, index % shape.keys)) {
+      cells[index] = -1;
+    }
+  }
+}
+
 Attention Sample::attention(std::vector<float>& output) {
   output.assign(queries.size(), NAN);
-  return {.shape = shape,
-          .scale = shape.usual_scale(),
-          .queries = rows_of<const float>(queries, shape.head_size, shape.heads(), shape.tokens),
-          .keys = rows_of<const Block>(keys, shape.blocks(), shape.kv_heads, shape.keys),
-          .values = rows_of<const Block>(values, shape.blocks(), shape.kv_heads, shape.keys),
-          .mask = rows_of<const Half>(mask, shape.keys, 1, shape.tokens),
-          .output = rows_of<float>(output, shape.head_size, shape.heads(), shape.tokens)};
+  Attention attention{.shape = shape,
+                      .scale = shape.usual_scale(),
+                      .queries = rows_of<const float>(queries, shape.head_size, shape.heads(), shape.tokens),
+                      .keys = rows_of<const Block>(keys, shape.blocks(), shape.kv_heads, shape.keys),
+                      .values = rows_of<const Block>(values, shape.blocks(), shape.kv_heads, shape.keys),
+                      .mask = rows_of<const Half>(mask, shape.keys, 1, shape.tokens),
+                      .output = rows_of<float>(output, shape.head_size, shape.heads(), shape.tokens)};
+  if (!cells.empty()) {
+    attention.keys.sequence_stride = attention.values.sequence_stride = 0;
+    attention.cells = rows_of<const int>(cells, shape.keys, 1, 1);
+    attention.shared_cells = static_cast<int>(cells.size());
+  }
+  return attention;
 }
 
 std::vector<float> Sample::reference(Queries rounding) {

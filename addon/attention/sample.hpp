@@ -18,6 +18,10 @@ enum class MaskKind {
 struct Sample {
   Sample(const Shape& sample_shape, MaskKind kind, unsigned seed);
 
+  /// Shuffles the keys and values of all sequences into one cache, and lists in `cells` where each went. A key that no
+  /// token sees is listed as padding. The result stays the same.
+  void share_cache(unsigned seed);
+
   /// Reads this sample's vectors and writes `output`, which it first fills with NaN.
   Attention attention(std::vector<float>& output);
 
@@ -34,6 +38,7 @@ struct Sample {
   std::vector<Block> keys;
   std::vector<Block> values;
   std::vector<Half> mask;
+  std::vector<int> cells;  ///< Empty unless the cache is shared.
 };
 
 /// A small sample whose counts fall on no tile's edge but by chance.

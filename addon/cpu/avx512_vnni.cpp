@@ -1,35 +1,19 @@
+#include "cpu/avx512.hpp"
 #include "cpu/kernel.hpp"
 
 namespace tomeglot::addon {
 
 namespace {
 
-/// vpdpbusd multiplies unsigned bytes by signed ones, so the keys are raised by 128.
-struct Avx512Vnni {
-  using Floats = float __attribute__((vector_size(64)));
-  using Ints = std::int32_t __attribute__((vector_size(64)));
+struct Avx512Vnni : Avx512Vectors<Avx512Vnni> {
+  static constexpr bool k_multiplies_bytes = true;
 
-  static constexpr int k_tile_rows = 6;
-  static constexpr int k_tile_vectors = 4;
-  static constexpr int k_words = 8;
-  static constexpr int k_key_offset = 128;
-
-  static void prepare_keys(__m256i quants, std::int32_t* words, int /*stride*/) {
-    _mm256_store_si256(reinterpret_cast<__m256i*>(words), quants ^ _mm256_set1_epi8(-128));
+  static Ints dot_bytes(Ints sum, Ints keys, Ints query) {
+    return reinterpret_cast<Ints>(_mm512_dpbusd_epi32(raw(sum), raw(keys), raw(query)));
   }
 
-  static void prepare_query(__m256i quants, std::int32_t* words) {
-    _mm256_store_si256(reinterpret_cast<__m256i*>(words), quants);
-  }
-
-  static Ints dot(Ints sum, Ints keys, Ints query) {
-    return reinterpret_cast<Ints>(_mm512_dpbusd_epi32(reinterpret_cast<__m512i>(sum), reinterpret_cast<__m512i>(keys),
-                                                      reinterpret_cast<__m512i>(query)));
-  }
-
-  static __m256 fold(Floats lanes, const auto& combine) {
-    return combine(__builtin_shufflevector(lanes, lanes, 0, 1, 2, 3, 4, 5, 6, 7),
-                   __builtin_shufflevector(lanes, lanes, 8, 9, 10, 11, 12, 13, 14, 15));
+  static Ints dot_shorts(Ints sum, Ints a, Ints b) {
+    return reinterpret_cast<Ints>(_mm512_dpwssd_epi32(raw(sum), raw(a), raw(b)));
   }
 };
 

@@ -21,6 +21,7 @@ class CpuJob {
 
  private:
   Task task_at(int stack, int split) const;
+  float* output_of(const Task& task, int row) const;
   float* part_at(int stack, int split, int row) const;
   void keep_part(int stack, int split, const Task& task, const Scratch& scratch) const;
   void merge_parts(int stack, const Task& task) const;
@@ -28,8 +29,8 @@ class CpuJob {
   Attention m_attention;
   Kernel m_kernel;
   std::vector<float>& m_parts;
-  int m_stack_rows;  ///< A stack is the rows of one task, over all keys.
-  int m_stacks_per_head;
+  int m_stack_rows;  ///< A stack is the rows of one task, over all keys. This counts those of one head.
+  int m_stack_heads;
   int m_stacks;
   int m_split_keys;
   int m_splits;

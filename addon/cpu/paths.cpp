@@ -8,9 +8,11 @@ std::vector<CpuPath> cpu_paths() {
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("f16c")) {
     return paths;
   }
-  if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vl") &&
-      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")) {
-    paths.push_back({"avx512-vnni", run_avx512_vnni});
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")) {
+    if (__builtin_cpu_supports("avx512vnni")) {
+      paths.push_back({"avx512-vnni", run_avx512_vnni});
+    }
+    paths.push_back({"avx512", run_avx512});
   }
   paths.push_back({"avx2", run_avx2});
   return paths;

@@ -1,11 +1,9 @@
 #pragma once
 
-// Turns queries, masks and q8_0 rows into the layouts that the kernel multiplies. It takes a few percent of a prefill,
-// so AVX2 serves every path. The functions are static, as each path compiles them with its own instructions.
+// Reads queries, masks and the scales of q8_0 rows. Wider vectors would gain little here, so AVX2 serves every path.
+// The functions are static, as each path compiles them with its own instructions.
 
 #include <immintrin.h>
-
-#include <bit>
 
 #include "cpu/task.hpp"
 
@@ -59,28 +57,28 @@ static RoundedBlock round_block(const float* values) {
           .quant_sum = static_cast<int>(lane_sum(sum))};
 }
 
-/// Transposes 8 x 8 words of 32 bits.
-static void transpose(__m256i (&rows)[8]) {
-  __m256i pairs[8];
-  __m256i quads[8];
-  for (int i = 0; i < 8; i += 2) {
-    pairs[i] = _mm256_unpacklo_epi32(rows[i], rows[i + 1]);
-    pairs[i + 1] = _mm256_unpackhi_epi32(rows[i], rows[i + 1]);
+/// The keys of a tile that one token's mask shows, out of the first `count`.
+static KeySet shown_by(const Half* mask, int count) {
+  KeySet shown = 0;
+  if (count < k_tile_keys) {
+    for (int key = 0; key < count; ++key) {
+      shown |= KeySet{mask[key] != k_half_minus_infinity} << key;
+    }
+    return shown;
   }
-  for (int i = 0; i < 8; i += 2) {
-    const int pair = i / 4 * 4 + i % 4 / 2;
-    quads[i] = _mm256_unpacklo_epi64(pairs[pair], pairs[pair + 2]);
-    quads[i + 1] = _mm256_unpackhi_epi64(pairs[pair], pairs[pair + 2]);
+  const auto hidden = [&](int key) {
+    return _mm256_cmpeq_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(mask + key)),
+                              _mm256_set1_epi16(static_cast<short>(k_half_minus_infinity)));
+  };
+  for (int key = 0; key < k_tile_keys; key += 32) {
+    const __m256i bytes = _mm256_permute4x64_epi64(_mm256_packs_epi16(hidden(key), hidden(key + 16)), 0xD8);
+    shown |= KeySet{~static_cast<std::uint32_t>(_mm256_movemask_epi8(bytes))} << key;
   }
-  for (int i = 0; i < 4; ++i) {
-    rows[i] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x20);
-    rows[i + 4] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x31);
-  }
+  return shown;
 }
 
-/// Writes one token's mask for a tile as base-2 scores, hiding the keys from `count` on. Returns the keys that it
-/// shows.
-static KeySet unpack_mask(const Half* mask, int count, float* scores) {
+/// Writes one token's mask for a tile as base-2 scores, hiding the keys from `count` on.
+static void unpack_mask(const Half* mask, int count, float* scores) {
   Half padded[k_tile_keys];
   if (count < k_tile_keys) {
     for (int key = 0; key < k_tile_keys; ++key) {
@@ -88,21 +86,26 @@ static KeySet unpack_mask(const Half* mask, int count, float* scores) {
     }
     mask = padded;
   }
-  KeySet visible = 0;
   for (int key = 0; key < k_tile_keys; key += 8) {
-    const __m256 bias = _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(mask + key)));
-    _mm256_store_ps(scores + key, bias * k_log2_e);
-    visible |=
-        static_cast<KeySet>(_mm256_movemask_ps(_mm256_cmp_ps(bias, _mm256_set1_ps(-__builtin_inff()), _CMP_NEQ_OQ)))
-        << key;
+    _mm256_store_ps(scores + key,
+                    _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(mask + key))) * k_log2_e);
   }
-  return visible;
 }
 
-/// Eight values of a block, from `first` on.
-static __m256 dequantize_eight(const Block& block, int first, float scale) {
-  const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(block.quants + first));
-  return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(bytes)) * scale;
+/// Writes the scales of some blocks of a tile's rows to [block][key].
+static void unpack_scales(const Block* const* rows, int first_block, int blocks, float* scales, auto& lookahead) {
+  using Halves = Half __attribute__((vector_size(16)));
+  for (int key = 0; key < k_tile_keys; key += 8, rows += 8) {
+    const Block* const eight[] = {rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7]};
+    float* unpacked = scales + key;
+    lookahead.fetch(blocks / 4);
+    for (int block = first_block; block < first_block + blocks; ++block, unpacked += k_tile_keys) {
+      const Halves halves = {eight[0][block].scale, eight[1][block].scale, eight[2][block].scale,
+                             eight[3][block].scale, eight[4][block].scale, eight[5][block].scale,
+                             eight[6][block].scale, eight[7][block].scale};
+      _mm256_store_ps(unpacked, _mm256_cvtph_ps(reinterpret_cast<__m128i>(halves)));
+    }
+  }
 }
 
 }  // namespace tomeglot::addon

@@ -129,7 +129,7 @@ void load_host(const std::filesystem::path& folder) {
       throw std::runtime_error(dlerror());  // NOLINT(concurrency-mt-unsafe)
     }
   }
-  if (const std::string problem = find_incompatibility(true); !problem.empty()) {
+  if (const std::string problem = find_incompatibility(Versions::any); !problem.empty()) {
     throw std::runtime_error(problem);
   }
   // Back ends that are not linked in are looked for here.

@@ -99,8 +99,8 @@ void Race::run(const Sample& sample) {
   std::printf("\n%s\n ", describe(sample.shape).c_str());
   const std::vector<float> expected = ours.front().output();
   for (const Runner& peer : peers) {
-    if (relative_error(peer.output(), expected) > k_most_difference) {
-      throw std::runtime_error("the result of " + peer.name + " differs from the add-on's");
+    if (const double error = relative_error(peer.output(), expected); error > k_most_difference) {
+      throw std::runtime_error("the result of " + peer.name + " differs from the add-on's by " + std::to_string(error));
     }
     std::printf(" %s %.3f ms%s", peer.name.c_str(), peer.seconds * 1e3, &peer == &peers.back() ? "\n" : ",");
   }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <random>
 #include <thread>
 
 #include "attention/sample.hpp"
@@ -12,6 +10,7 @@
 
 namespace tomeglot::addon {
 
+void run_emulated_avx512(const Attention& attention, const Task& task, Scratch& scratch);
 void run_emulated_avx512_vnni(const Attention& attention, const Task& task, Scratch& scratch);
 
 std::ostream& operator<<(std::ostream& stream, const CpuPath& path) {
@@ -20,11 +19,15 @@ std::ostream& operator<<(std::ostream& stream, const CpuPath& path) {
 
 namespace {
 
-constexpr double k_rounding = 1e-5;
+/// Weights and values are rounded to 16 bits.
+constexpr double k_rounding = 4e-4;
 
 std::vector<CpuPath> paths_under_test() {
   std::vector<CpuPath> paths = cpu_paths();
   if (paths.size() == 1) {
+    paths.push_back({"emulated-avx512", run_emulated_avx512});
+  }
+  if (paths.size() == 2) {
     paths.push_back({"emulated-avx512-vnni", run_emulated_avx512_vnni});
   }
   return paths;
@@ -72,31 +75,43 @@ TEST_P(CpuKernel, MatchesTheReferenceWhenThereAreTooManyTasksToSplitTheKeys) {
   EXPECT_LT(error_of(sample), k_rounding);
 }
 
+TEST_P(CpuKernel, MatchesTheReferenceWhenATaskTakesSeveralHeadsAndTheKeysAreSplit) {
+  for (const auto& [kv_heads, tokens] : {std::pair{8, 1}, {6, 11}, {11, 1}, {12, 2}}) {
+    Sample sample({.head_size = 128, .kv_heads = kv_heads, .group = 2, .tokens = tokens, .keys = 700, .sequences = 2},
+                  MaskKind::window, 2);
+    EXPECT_LT(error_of(sample), k_rounding) << describe(sample.shape);
+  }
+}
+
+TEST_P(CpuKernel, MatchesTheReferenceWhenEachHeadHasItsOwnPartOfTheCache) {
+  Sample sample({.head_size = 64, .kv_heads = 4, .group = 2, .keys = 150}, MaskKind::causal, 1);
+  const auto by_head = [&](std::vector<float>& output) {
+    Attention attention = sample.attention(output);
+    for (Rows<const Block>* cache : {&attention.keys, &attention.values}) {
+      cache->position_stride = cache->head_stride;
+      cache->head_stride *= sample.shape.keys;
+    }
+    return attention;
+  };
+  std::vector<float> output;
+  std::vector<float> expected;
+  attend(by_head(output));
+  attend_plainly(by_head(expected), Queries::rounded);
+  EXPECT_LT(relative_error(output, expected), k_rounding);
+}
+
 TEST_P(CpuKernel, GivesTheSameBitsWhenListsLeadToTheKeysInAShuffledSharedCache) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     Sample sample = ragged_sample(seed);
-    const Shape& shape = sample.shape;
-    std::vector<int> cells(std::size_t{1} * shape.sequences * shape.keys);
-    std::iota(cells.begin(), cells.end(), 0);
-    std::shuffle(cells.begin(), cells.end(), std::mt19937(seed));
     Sample shared = sample;
-    const std::size_t width = std::size_t{1} * shape.kv_heads * shape.blocks();
-    for (std::size_t key = 0; key < cells.size(); ++key) {
-      std::copy_n(&sample.keys[key * width], width, &shared.keys[cells[key] * width]);
-      std::copy_n(&sample.values[key * width], width, &shared.values[cells[key] * width]);
-    }
-    std::vector<float> output;
-    Attention attention = shared.attention(output);
-    attention.keys.sequence_stride = attention.values.sequence_stride = 0;
-    attention.cells = {.data = reinterpret_cast<std::byte*>(cells.data()), .sequence_stride = shape.keys * sizeof(int)};
-    attend(attention);
-    EXPECT_EQ(output, run(sample)) << "seed " << seed;
+    shared.share_cache(seed);
+    EXPECT_EQ(run(shared), run(sample)) << "seed " << seed;
   }
 }
 
 TEST_P(CpuKernel, GivesTheSameBitsOnAnyNumberOfThreads) {
-  for (const int tokens : {1, 30}) {
-    Sample sample({.head_size = 64, .kv_heads = 2, .group = 4, .tokens = tokens, .keys = 1000}, MaskKind::causal, 1);
+  for (const auto& [tokens, keys] : {std::pair{1, 2000}, {25, 600}}) {
+    Sample sample({.head_size = 256, .kv_heads = 2, .group = 4, .tokens = tokens, .keys = keys}, MaskKind::causal, 1);
     EXPECT_EQ(run(sample, 1), run(sample, 7));
   }
 }
@@ -110,12 +125,35 @@ TEST_P(CpuKernel, DoesNotSaturateOnExtremeQuants) {
   EXPECT_LT(error_of(sample), k_rounding);
 }
 
+TEST_P(CpuKernel, DoesNotOverflowWhenEveryKeyWeighsTheSameAndEveryValueIsExtreme) {
+  for (const int keys : {1, 2, 3, 64}) {
+    for (const float scale : {65504.0F, -0x1p-24F}) {
+      Sample sample({.head_size = 64, .keys = keys}, MaskKind::causal, 1);
+      std::ranges::fill(sample.queries, 0.0F);
+      for (Block& block : sample.values) {
+        block.scale = to_half(scale);
+        std::ranges::fill(block.quants, -128);
+      }
+      EXPECT_LT(error_of(sample), k_rounding) << keys << " keys, scale " << scale;
+    }
+  }
+}
+
+TEST_P(CpuKernel, StaysCloseWhenATilesValuesDifferInSizeOrAreZero) {
+  Sample sample({.head_size = 64, .group = 4, .tokens = 3, .keys = 256}, MaskKind::causal, 1);
+  for (std::size_t index = 0; index < sample.values.size(); ++index) {
+    Half& scale = sample.values[index].scale;
+    scale = to_half(to_float(scale) * (index < 128 ? 0.0F : (index % 61 == 0 ? 30.0F : 1.0F)));
+  }
+  EXPECT_LT(error_of(sample), 2 * k_rounding);
+}
+
 TEST_P(CpuKernel, CopesWithHugeScoresAndWithQueriesOfZero) {
   Sample sample({.head_size = 64, .group = 2, .tokens = 4, .keys = 300}, MaskKind::causal, 1);
   for (std::size_t index = 0; index < sample.queries.size(); ++index) {
     sample.queries[index] *= index < 96 ? 0.0F : 200.0F;
   }
-  EXPECT_LT(error_of(sample), 10 * k_rounding);
+  EXPECT_LT(error_of(sample), k_rounding);
 }
 
 TEST_P(CpuKernel, IgnoresWhateverIsInACellThatNoTokenSees) {
