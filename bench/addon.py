@@ -1,5 +1,6 @@
 """Measure the add-on beside stock llama.cpp, through the programs on PATH.
 
+    bench/addon.py book [MODEL.gguf] [--sequences 1,4]             whole requests of a book's size, on one thread
     bench/addon.py depth [--depths 0,16384,32768]                  llama-bench's pp512 on a period of the 35B model
     bench/addon.py mtp [--prompt 8192]                             the time of the MTP head's prefill in llama-server
     bench/addon.py quality MODEL.gguf TEXT                         perplexity and logits of a real model
@@ -10,6 +11,7 @@ Flags after `--` go to llama.cpp. It needs the tests' Python packages, and `cmak
 import argparse
 import json
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -24,6 +26,7 @@ from support.probed_server import BUILD, MTP, environment, errors_by_row, letter
 from support.qwen_models import PERIOD_OF_35B, write_qwen  # noqa: E402
 
 BATCH = 512
+SLOT_CELLS = 8192
 
 # The add-on's settings, or None for stock.
 Settings = dict[str, object] | None
@@ -34,6 +37,25 @@ def run(command: list[object], variables: dict[str, str]) -> subprocess.Complete
     if result.returncode != 0 or "WARNING: took NONE" in result.stderr or "running stock" in result.stderr:
         sys.exit(result.stderr[-2000:])
     return result
+
+
+def measure_book(options: argparse.Namespace, folder: Path) -> None:
+    model = options.model or write_qwen(folder / "model.gguf", PERIOD_OF_35B)
+
+    def processor_seconds(sequences: int, cache: str, addon: Settings) -> float:
+        command: list[object] = ["llama-batched-bench", "-m", model, "-npp", options.read, "-ntg", options.write]
+        command += ["-npl", sequences, "-c", sequences * SLOT_CELLS, "-ub", BATCH, "-t", 1]
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        run([*command, "-fa", "on", "-ctk", cache, "-ctv", cache, *options.flags], environment(addon))
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+    ways: dict[str, tuple[str, Settings]] = {"add-on": ("q8_0", {})}
+    ways |= {f"stock with {cache}": (cache, None) for cache in options.caches.split(",")}
+    for sequences in map(int, options.sequences.split(",")):
+        rounds = [[processor_seconds(sequences, *way) for way in ways.values()] for _ in range(options.rounds)]
+        best = np.min(rounds, axis=0)
+        times = (f"{name} {seconds:.1f} s ({seconds / best[0]:.2f})" for name, seconds in zip(ways, best, strict=True))
+        print(f"{sequences:2} at once: {'; '.join(times)}", flush=True)
 
 
 def measure_depths(options: argparse.Namespace, folder: Path) -> None:
@@ -107,6 +129,14 @@ def measure_quality(options: argparse.Namespace, _folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(required=True)
+    book = commands.add_parser("book")
+    book.add_argument("model", type=Path, nargs="?", help="by default a period of the 35B model")
+    book.add_argument("--sequences", default="1,4")
+    book.add_argument("--read", type=int, default=2560, help="tokens of each prompt")
+    book.add_argument("--write", type=int, default=512, help="tokens of each reply")
+    book.add_argument("--caches", default="q8_0,f16", help="stock's cache types")
+    book.add_argument("--rounds", type=int, default=2)
+    book.set_defaults(measure=measure_book)
     depth = commands.add_parser("depth")
     depth.add_argument("--depths", default="0,16384,32768")
     depth.add_argument("--caches", default="q8_0,f16", help="stock's cache types")

@@ -27,6 +27,9 @@ class OnGpu {
     upload(m_attention.values, sample.values);
     upload(m_attention.mask, sample.mask);
     upload(m_attention.output, m_output);
+    if (!sample.cells.empty()) {
+      upload(m_attention.cells, sample.cells);
+    }
     check(cudaDeviceSynchronize());
     m_gpu = open_gpu(m_attention.output.data);
   }
@@ -102,6 +105,9 @@ bool check_ragged_samples() {
   double worst = 0;
   for (unsigned seed = 0; seed < k_ragged_samples; ++seed) {
     Sample sample = ragged_sample(seed);
+    if (seed % 5 == 0) {
+      sample.share_cache(seed);
+    }
     OnGpu on_gpu(sample);
     on_gpu.run();
     const double error = on_gpu.error(1);
@@ -114,18 +120,38 @@ bool check_ragged_samples() {
   return worst <= k_most_error;
 }
 
+bool check_and_time(Sample sample, double peak) {
+  OnGpu on_gpu(sample);
+  const double seconds = best_time(10, [&] { on_gpu.run(); });
+  const double error = on_gpu.error(sample.shape.tokens > 3 ? 509 : 5);
+  const double speed = sample.operations() / seconds;
+  std::printf("%-48s %-7s error %.1e %8.3f ms %6.2f TFLOP/s %4.0f%% of the f32 peak\n", describe(sample.shape).c_str(),
+              sample.cells.empty() ? "" : "unified", error, seconds * 1e3, speed / 1e12, 100 * speed / peak);
+  return error <= k_most_error;
+}
+
 bool check_long_contexts(double peak) {
   bool is_right = true;
   for (const int head_size : {64, 128, 256, 512}) {
     for (const int tokens : {512, 3, 1}) {
-      Sample sample({head_size, /*kv_heads=*/2, /*group=*/8, tokens, /*keys=*/32768}, MaskKind::causal, 1);
-      OnGpu on_gpu(sample);
-      const double seconds = best_time(10, [&] { on_gpu.run(); });
-      const double error = on_gpu.error(tokens > 3 ? 509 : 5);
-      const double speed = sample.operations() / seconds;
-      std::printf("%-44s error %.1e %8.3f ms %6.2f TFLOP/s %4.0f%% of the f32 peak\n", describe(sample.shape).c_str(),
-                  error, seconds * 1e3, speed / 1e12, 100 * speed / peak);
-      is_right = is_right && error <= k_most_error;
+      const Shape shape{head_size, /*kv_heads=*/2, /*group=*/8, tokens, /*keys=*/32768};
+      is_right &= check_and_time({shape, MaskKind::causal, 1}, peak);
+    }
+  }
+  return is_right;
+}
+
+/// A step of decode on the heads of Qwen3.6 and of Gemma 4's window, with a cache for each sequence and with one for
+/// all.
+bool check_book_shapes(double peak) {
+  bool is_right = true;
+  for (const int sequences : {1, 4, 16}) {
+    for (Sample sample :
+         {Sample({256, /*kv_heads=*/2, /*group=*/8, 1, /*keys=*/4096, sequences}, MaskKind::causal, 1),
+          Sample({256, /*kv_heads=*/8, /*group=*/2, 1, /*keys=*/1536, sequences}, MaskKind::window, 1)}) {
+      is_right &= check_and_time(sample, peak);
+      sample.share_cache(1);
+      is_right &= check_and_time(sample, peak);
     }
   }
   return is_right;
@@ -142,6 +168,7 @@ bool check_gpus() {
     const double peak = measure_f32_peak(gpu);
     std::printf("%s, sm_%d%d, f32 peak %.1f TFLOP/s\n", gpu.name, gpu.major, gpu.minor, peak / 1e12);
     is_right &= check_ragged_samples();
+    is_right &= check_book_shapes(peak);
     is_right &= check_long_contexts(peak);
   }
   return is_right;

@@ -25,6 +25,14 @@ const std::pair<Shape, MaskKind> k_checked[] = {
     {{.head_size = 512, .kv_heads = 1, .group = 8, .tokens = 13, .keys = 256}, MaskKind::causal},
 };
 
+/// Sequences that share a cache through lists of cells.
+Sample unified_sample() {
+  Sample sample({.head_size = 256, .kv_heads = 2, .group = 8, .tokens = 2, .keys = 256, .sequences = 3},
+                MaskKind::window, 1);
+  sample.share_cache(1);
+  return sample;
+}
+
 std::string number(double value) {
   std::ostringstream text;
   text.precision(3);
@@ -35,19 +43,33 @@ std::string number(double value) {
 class DeviceTest {
  public:
   DeviceTest(Device* device, const Settings& settings)
-      : m_device(device), m_settings(settings), m_is_cpu(kind_of(device) == "CPU") {}
+      : m_device(device), m_settings(settings), m_is_cpu(kind_of(device) == "CPU") {
+    if (m_settings.cuda == CudaUse::where_faster) {
+      m_settings.cuda = CudaUse::always;
+    }
+  }
 
-  /// Returns a summary. Throws if the add-on must not be used.
-  std::string run() {
-    const std::string name = ggml().backend_dev_name(m_device);
-    say(name + ": " + ggml().backend_dev_description(m_device));
+  /// Returns why the hook left a node to stock, if it did. Throws if a result is wrong.
+  std::string compare() const {
     for (const auto& [shape, mask] : k_checked) {
-      if (const std::string obstacle = check_results(Sample(shape, mask, 1)); !obstacle.empty()) {
-        return (name + " runs stock attention because ").append(obstacle);
+      if (std::string obstacle = check_results(Sample(shape, mask, 1)); !obstacle.empty()) {
+        return obstacle;
       }
     }
+    // If this one alone is left to stock, the others still stand.
+    check_results(unified_sample());
     if (!m_is_cpu) {
       check_race();
+    }
+    return {};
+  }
+
+  /// Returns a summary. Throws if the add-on must not be used.
+  std::string run() const {
+    const std::string name = ggml().backend_dev_name(m_device);
+    say(name + ": " + ggml().backend_dev_description(m_device));
+    if (const std::string obstacle = compare(); !obstacle.empty()) {
+      return name + " runs stock attention because " + obstacle;
     }
     // Long enough to time, yet over in a second or two.
     Shape shape{.head_size = 256, .kv_heads = 2, .group = 8, .tokens = m_is_cpu ? 16 : 512, .keys = 4096};
@@ -71,14 +93,16 @@ class DeviceTest {
     const std::vector<float> ours = trial.take_output();
     trial.run_stock();
     const std::vector<float> stock = trial.take_output();
-    const std::vector<float> truth = sample.reference(Queries::exact);
     const double from_reference = relative_error(ours, sample.reference(Queries::rounded));
     const double from_stock = relative_error(ours, stock);
-    say("  " + describe(sample.shape) + ": " + number(from_reference) + " from the reference, " + number(from_stock) +
-        " from stock; " + number(relative_error(ours, truth)) + " from float64, and stock " +
-        number(relative_error(stock, truth)));
+    const std::string name = describe(sample.shape) + (sample.cells.empty() ? "" : ", in a unified cache");
+    if (m_settings.self_test) {
+      const std::vector<float> truth = sample.reference(Queries::exact);
+      say("  " + name + ": " + number(from_reference) + " from the reference, " + number(from_stock) + " from stock; " +
+          number(relative_error(ours, truth)) + " from float64, and stock " + number(relative_error(stock, truth)));
+    }
     if (from_reference > k_most_from_reference || from_stock > k_most_from_stock) {
-      throw std::runtime_error("the results differ from stock's, for " + describe(sample.shape));
+      throw std::runtime_error("the results differ from stock's, for " + name);
     }
     return {};
   }
@@ -110,16 +134,24 @@ class DeviceTest {
   }
 
   Device* m_device;
-  const Settings& m_settings;
+  Settings m_settings;
   bool m_is_cpu;
 };
 
 }  // namespace
 
-bool run_self_test(Settings settings) {
-  if (settings.cuda == CudaUse::where_faster) {
-    settings.cuda = CudaUse::always;
+std::string find_wrong_result(const Settings& settings) {
+  try {
+    for (Device* device : kernel_devices()) {
+      DeviceTest(device, settings).compare();
+    }
+    return {};
+  } catch (const std::exception& error) {
+    return std::string("ggml ") + ggml().version() + " failed the self-test: " + error.what();
   }
+}
+
+bool run_self_test(const Settings& settings) {
   try {
     std::string summary = std::string("ggml ") + ggml().version();
     for (Device* device : kernel_devices()) {

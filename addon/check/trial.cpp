@@ -49,17 +49,28 @@ std::vector<Device*> kernel_devices() {
 Trial::Trial(Device* device, const Sample& sample, int threads, Type cache_type)
     : m_backend(open_backend(device, threads)), m_fallback(open_backend(ggml().backend_dev_by_name("CPU"), threads)) {
   const Shape& shape = sample.shape;
+  const bool is_shared = !sample.cells.empty();
+  if (is_shared && ggml().flash_attn_ext_rows == nullptr) {
+    return;
+  }
   Context* context = m_context.get();
-  const auto input = [&](Type type, int heads, int positions) {
-    return ggml().new_tensor_4d(context, type, shape.head_size, heads, positions, shape.sequences);
+  const auto new_cache = [&] {
+    const int caches = is_shared ? 1 : shape.sequences;
+    const int cells = shape.sequences / caches * shape.keys;
+    return ggml().new_tensor_4d(context, cache_type, shape.head_size, shape.kv_heads, cells, caches);
   };
   const auto by_head = [&](Tensor* tensor) { return ggml().permute(context, tensor, 0, 2, 1, 3); };
-  Tensor* queries = input(Type::f32, shape.heads(), shape.tokens);
-  Tensor* keys = input(cache_type, shape.kv_heads, shape.keys);
-  Tensor* values = input(cache_type, shape.kv_heads, shape.keys);
+  Tensor* queries =
+      ggml().new_tensor_4d(context, Type::f32, shape.head_size, shape.heads(), shape.tokens, shape.sequences);
+  Tensor* keys = new_cache();
+  Tensor* values = new_cache();
   Tensor* mask = ggml().new_tensor_4d(context, Type::f16, shape.keys, shape.tokens, 1, shape.sequences);
-  m_node =
-      ggml().flash_attn_ext(context, by_head(queries), by_head(keys), by_head(values), mask, shape.usual_scale(), 0, 0);
+  Tensor* cells = is_shared ? ggml().new_tensor_4d(context, Type::i32, shape.keys, shape.sequences, 1, 1) : nullptr;
+  const float scale = shape.usual_scale();
+  m_node = is_shared
+               ? ggml().flash_attn_ext_rows(context, by_head(queries), by_head(keys), by_head(values), mask, cells,
+                                            scale, 0, 0)
+               : ggml().flash_attn_ext(context, by_head(queries), by_head(keys), by_head(values), mask, scale, 0, 0);
   m_node->parameters[3] = 10;  // Sums in f32, as llama.cpp asks for.
   m_is_supported = ggml().backend_dev_supports_op(device, m_node);
   if (!m_is_supported) {
@@ -78,6 +89,9 @@ Trial::Trial(Device* device, const Sample& sample, int threads, Type cache_type)
   upload_cache(keys, sample.keys);
   upload_cache(values, sample.values);
   upload(mask, sample.mask);
+  if (is_shared) {
+    upload(cells, sample.cells);
+  }
   take_output();
 }
 

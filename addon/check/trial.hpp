@@ -17,7 +17,7 @@ class Trial {
  public:
   Trial(Device* device, const Sample& sample, int threads, Type cache_type = Type::q8_0);
 
-  /// Stock has no CUDA kernel for some shapes.
+  /// Stock has no CUDA kernel for some shapes, and an older ggml knows no lists of cells.
   bool is_supported() const { return m_is_supported; }
 
   void run_stock();

@@ -31,8 +31,9 @@ inline bool suits_gpu(const Attention& attention) {
     return (address | rows.position_stride | rows.head_stride | rows.sequence_stride) % bytes == 0;
   };
   const std::size_t stride = std::max(attention.keys.position_stride, attention.values.position_stride);
-  return stride * attention.shape.keys <= UINT32_MAX && is_aligned(attention.keys, 4) &&
-         is_aligned(attention.values, 4) && is_aligned(attention.queries, 16) && is_aligned(attention.output, 16);
+  return stride * std::max(attention.shape.keys, attention.shared_cells) <= UINT32_MAX &&
+         is_aligned(attention.keys, 4) && is_aligned(attention.values, 4) && is_aligned(attention.queries, 16) &&
+         is_aligned(attention.output, 16);
 }
 
 }  // namespace tomeglot::addon

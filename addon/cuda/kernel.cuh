@@ -144,10 +144,14 @@ class BlockKernel {
   __device__ int row_of(int thread_row) const { return m_block_row + m_row_group * ThreadRows + thread_row; }
   __device__ int clamp_row(int row) const { return min(row, m_attention.shape.rows() - 1); }
 
-  /// Past the last key it repeats that one, which the mask hides.
+  /// Past the last key it repeats that one, and a list's padding reads the first cell. The mask hides both.
   __device__ Piece load(const Rows<const Block>& cache, int key, int chunk, int piece) const {
+    int cell = min(key, m_attention.shape.keys - 1);
+    if (m_attention.cells.data != nullptr) {
+      cell = max(__ldg(m_attention.cells(m_sequence, 0, 0) + cell), 0);
+    }
     // In 32 bits, as Pascal needs a dozen instructions for a product in 64.
-    const unsigned offset = min(key, m_attention.shape.keys - 1) * static_cast<unsigned>(cache.position_stride);
+    const unsigned offset = cell * static_cast<unsigned>(cache.position_stride);
     const auto* first_row = reinterpret_cast<const char*>(cache(m_sequence, m_kv_head, 0));
     const int first_block = chunk * k_chunk_blocks;
     return load_piece(reinterpret_cast<const Block*>(first_row + offset) + first_block, piece);

@@ -92,7 +92,8 @@ Attention attention_of(const Tensor& node) {
           .values = rows_of<const Block>(*node.sources[values]),
           .mask = rows_of<const Half>(*node.sources[mask]),
           .output = rows_of<float>(node, 2, 1),
-          .cells = lists_of(node.sources[cells])};
+          .cells = lists_of(node.sources[cells]),
+          .shared_cells = node.sources[cells] != nullptr ? static_cast<int>(node.sources[keys]->counts[1]) : 0};
 }
 
 }  // namespace tomeglot::addon

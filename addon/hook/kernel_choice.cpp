@@ -19,9 +19,16 @@ constexpr double k_pause_seconds = 50e-6;
 
 }  // namespace
 
-KernelChoice::ShapeClass KernelChoice::class_of(const Shape& shape) {
+KernelChoice::ShapeClass KernelChoice::class_of(const Attention& attention) {
+  const Shape& shape = attention.shape;
   const auto octave = [](int count) { return static_cast<int>(std::bit_width(static_cast<unsigned>(count - 1))); };
-  return {shape.head_size, shape.kv_heads, shape.group, shape.sequences, octave(shape.tokens), octave(shape.keys)};
+  return {shape.head_size,
+          shape.kv_heads,
+          shape.group,
+          shape.sequences,
+          octave(shape.tokens),
+          octave(shape.keys),
+          attention.cells.data != nullptr ? 1 : 0};
 }
 
 std::string_view KernelChoice::find_obstacle(const Attention& attention) {
@@ -35,21 +42,18 @@ std::string_view KernelChoice::find_obstacle(const Attention& attention) {
   if (!m_failure.empty()) {
     return m_failure;
   }
-  if (attention.cells.data != nullptr) {
-    return "the cache is unified (--no-kv-unified)";
-  }
   if (!suits_gpu(attention)) {
     return "the tensors are too large or not aligned";
   }
-  const auto result = m_is_faster.find(class_of(attention.shape));
+  const auto result = m_is_faster.find(class_of(attention));
   return result != m_is_faster.end() && !result->second ? k_stock_is_faster : "";
 }
 
 Status KernelChoice::compute(Tensor& node, Tally& tally) {
   const Attention attention = attention_of(node);
   try {
-    if (m_use == CudaUse::where_faster && m_failure.empty() && !m_is_faster.contains(class_of(attention.shape))) {
-      m_is_faster[class_of(attention.shape)] = wins_race(node, attention);
+    if (m_use == CudaUse::where_faster && m_failure.empty() && !m_is_faster.contains(class_of(attention))) {
+      m_is_faster[class_of(attention)] = wins_race(node, attention);
     }
     if (find_obstacle(attention).empty()) {
       m_gpu->attend(attention);

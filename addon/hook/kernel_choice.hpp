@@ -26,9 +26,9 @@ class KernelChoice {
   Status compute(Tensor& node, Tally& tally);
 
  private:
-  using ShapeClass = std::array<int, 6>;
+  using ShapeClass = std::array<int, 7>;
 
-  static ShapeClass class_of(const Shape& shape);
+  static ShapeClass class_of(const Attention& attention);
   Status run_stock(Tensor& node) const;
   bool wins_race(Tensor& node, const Attention& attention) const;
 

@@ -59,11 +59,12 @@ void read_cpu(Settings& settings) {
 
 Settings read_settings() {
   const std::string_view cuda = choice("TOMEGLOT_ADDON_CUDA", {"auto", "off", "always"});
+  const std::string_view versions = choice("TOMEGLOT_ADDON_VERSIONS", {"checked", "known", "any"});
   Settings settings{
       .cuda = cuda == "auto" ? CudaUse::where_faster : (cuda == "off" ? CudaUse::off : CudaUse::always),
       .trims_mtp_head = choice("TOMEGLOT_ADDON_MTP", {"auto", "off"}) == "auto",
       .mtp_window = read_window("TOMEGLOT_ADDON_MTP_WINDOW"),
-      .try_any_version = choice("TOMEGLOT_ADDON_VERSIONS", {"known", "any"}) == "any",
+      .versions = versions == "checked" ? Versions::checked : (versions == "known" ? Versions::known : Versions::any),
       .self_test = choice("TOMEGLOT_ADDON_SELF_TEST", {"0", "1"}) == "1",
   };
   read_cpu(settings);

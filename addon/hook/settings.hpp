@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cpu/paths.hpp"
+#include "host/compatibility.hpp"
 
 namespace tomeglot::addon {
 
@@ -15,7 +16,7 @@ struct Settings {
   CudaUse cuda = CudaUse::where_faster;
   bool trims_mtp_head = true;
   int mtp_window = 0;  ///< 0 for the whole prompt.
-  bool try_any_version = false;
+  Versions versions = Versions::checked;
   bool self_test = false;
 };
 

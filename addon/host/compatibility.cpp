@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <bit>
+#include <climits>
 #include <cstdio>
 
 #include "host/handles.hpp"
@@ -61,14 +62,15 @@ bool tensors_are_as_declared() {
 
 }  // namespace
 
-std::string find_incompatibility(bool try_any_version) {
+std::string find_incompatibility(Versions versions) {
   if (ggml().missing != nullptr) {
     return std::string("this llama.cpp is too old, too new or linked statically: it has no ") + ggml().missing;
   }
   if (ggml_is_inside_llama()) {
     return "this llama.cpp has ggml linked statically";
   }
-  if (!try_any_version && !version_is_within(k_oldest, k_newest)) {
+  const bool may_try = versions == Versions::any || (versions == Versions::checked && is_newer_than_known());
+  if (!may_try && !version_is_within(k_oldest, k_newest)) {
     return std::string("ggml ") + ggml().version() + " is an unknown version: the add-on knows " + to_string(k_oldest) +
            " to " + to_string(k_newest) + " (TOMEGLOT_ADDON_VERSIONS=any tries it all the same)";
   }
@@ -76,6 +78,10 @@ std::string find_incompatibility(bool try_any_version) {
     return std::string("ggml ") + ggml().version() + " lays its tensors out in an unknown way";
   }
   return {};
+}
+
+bool is_newer_than_known() {
+  return version_is_within({k_newest.first, k_newest.second + 1}, {INT_MAX, INT_MAX});
 }
 
 bool suits_mtp_window() {

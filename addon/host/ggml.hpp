@@ -114,6 +114,10 @@ struct Ggml {
   TOMEGLOT_GGML(backend_tensor_set, void(Tensor*, const void*, std::size_t, std::size_t));
   TOMEGLOT_GGML(backend_tensor_get, void(const Tensor*, void*, std::size_t, std::size_t));
 #undef TOMEGLOT_GGML
+
+  /// Null before ggml 1.0.
+  using AttendToLists = Tensor*(Context*, Tensor*, Tensor*, Tensor*, Tensor*, Tensor*, float, float, float);
+  AttendToLists* flash_attn_ext_rows = reinterpret_cast<AttendToLists*>(find_in_host("ggml_flash_attn_ext_rows"));
 };
 
 inline const Ggml& ggml() {

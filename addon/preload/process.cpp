@@ -33,19 +33,24 @@ Process* start() {
   // Never destroyed, as the host may free its own objects after ours would have gone.
   auto* started = new Process{.settings = read_settings_or_exit()};
   Settings& settings = started->settings;
-  const std::string incompatibility = find_incompatibility(settings.try_any_version);
+  std::string incompatibility = find_incompatibility(settings.versions);
   if (settings.self_test) {
     if (!incompatibility.empty()) {
       say("self-test failed: " + incompatibility);
     }
     std::_Exit(incompatibility.empty() && run_self_test(settings) ? EXIT_SUCCESS : EXIT_FAILURE);
   }
+  const bool needs_check = settings.versions == Versions::checked && is_newer_than_known();
+  if (incompatibility.empty() && needs_check) {
+    incompatibility = find_wrong_result(settings);
+  }
   if (!incompatibility.empty()) {
     say("WARNING: running stock, because " + incompatibility);
     return started;
   }
   started->is_active = true;
-  say(std::string("loaded into ggml ") + ggml().version());
+  say(std::string("loaded into ggml ") + ggml().version() +
+      (needs_check ? ", which is new to the add-on and passed the self-test's comparisons" : ""));
   if (settings.mtp_window > 0 && !suits_mtp_window()) {
     say("WARNING: the MTP window does not work with this version, so the head reads whole prompts");
     settings.mtp_window = 0;

@@ -64,9 +64,22 @@ def test_what_it_does_not_support_passes_untouched_and_it_says_so(tmp_path, flag
     assert worst_error(server, converse(model, *flags, addon=None)) == 0
 
 
-def test_an_unknown_version_runs_stock(qwen, stock_conversation):
+def test_a_newer_version_is_admitted_once_its_results_are_right(qwen, stock_conversation):
     server = converse(qwen, addon={}, PROBE_VERSION="7.0.0")
-    assert "running stock, because ggml 7.0.0 is an unknown version" in server.report()
+    assert "ggml 7.0.0, which is new to the add-on and passed" in server.log and took_all(server)
+    assert worst_error(server, stock_conversation) < MOST_ERROR
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables", "reason"),
+    [
+        ({}, {"PROBE_VERSION": "1.1.0", "PROBE_SPOIL": 0.9}, "ggml 1.1.0 failed the self-test: the results differ"),
+        ({"VERSIONS": "known"}, {"PROBE_VERSION": "7.0.0"}, "ggml 7.0.0 is an unknown version"),
+    ],
+)
+def test_otherwise_it_runs_stock(qwen, stock_conversation, settings, variables, reason):
+    server = converse(qwen, addon=settings, **variables)
+    assert f"running stock, because {reason}" in server.report()
     assert worst_error(server, stock_conversation) == 0
 
 
@@ -75,15 +88,18 @@ def test_the_error_against_float64_is_stocks():
     assert result.returncode == 0 and "self-test passed" in result.stderr
     on_cpu = result.stderr.partition("tomeglot-addon: CPU: ")[2]
     errors = re.findall(r"(\S+) from float64, and stock (\S+)", on_cpu)
-    assert len(errors) == 5 and all(float(ours) <= 1.05 * float(stock) for ours, stock in errors)
+    has_lists = "passed: ggml 0." not in result.stderr
+    assert ("in a unified cache" in on_cpu) == has_lists
+    assert len(errors) == 5 + has_lists and all(float(ours) <= 1.05 * float(stock) for ours, stock in errors)
 
 
 @pytest.mark.parametrize(
     ("settings", "variables", "code", "message"),
     [
         ({}, {"PROBE_SPOIL": 0.9}, 1, "self-test failed: the results differ from stock's"),
-        ({}, {"PROBE_VERSION": "7.0.0"}, 1, "self-test failed: ggml 7.0.0 is an unknown version"),
-        ({"VERSIONS": "any"}, {"PROBE_VERSION": "7.0.0"}, 0, "self-test passed: ggml 7.0.0"),
+        ({}, {"PROBE_VERSION": "0.8.0"}, 1, "self-test failed: ggml 0.8.0 is an unknown version"),
+        ({"VERSIONS": "any"}, {"PROBE_VERSION": "0.8.0"}, 0, "self-test passed: ggml 0.8.0"),
+        ({}, {"PROBE_VERSION": "7.0.0"}, 0, "self-test passed: ggml 7.0.0"),
         ({"CPU": "sse9"}, {}, 2, 'TOMEGLOT_ADDON_CPU is "sse9", but here it can be: auto, off, reference'),
         ({"MTP_WINDOW": "8k"}, {}, 2, 'TOMEGLOT_ADDON_MTP_WINDOW is "8k", but must be a number'),
     ],

@@ -30,9 +30,9 @@ def test_the_results_are_right_whoever_gets_the_node(qwen, stock_conversation, g
     assert worst_error(server, stock_conversation) < 0.01
 
 
-def test_a_unified_cache_is_taken_or_the_way_out_is_named(qwen, stock_conversation):
+def test_a_unified_cache_is_taken(qwen, stock_conversation):
     server = converse(qwen, "-np", 2, "--kv-unified", addon={"CUDA": "always"}, FAKE_GPU="fast", **POSING)
-    assert ("with cuda" if "loaded into ggml 0." in server.log else "(--no-kv-unified)") in server.report()
+    assert re.search(r"took (\d+) of \1 attention nodes: \1 with cuda$", server.report())
     assert worst_error(server, stock_conversation) < 0.01
 
 

@@ -59,9 +59,10 @@ def test_turned_off_it_changes_no_bit(qwen, stock):
     assert worst_error(server, stock) == 0
 
 
-def test_two_sequences_with_drafts_get_stocks_text(qwen):
+@pytest.mark.parametrize("cache", ["--kv-unified", "--no-kv-unified"])
+def test_two_sequences_with_drafts_get_stocks_text(qwen, cache):
     def texts(addon):
-        with probed_server(qwen, *MTP, "-np", 2, "-no-kvu", addon=addon) as server, ThreadPoolExecutor() as pool:
+        with probed_server(qwen, *MTP, "-np", 2, cache, addon=addon) as server, ThreadPoolExecutor() as pool:
             replies = list(pool.map(server.complete, [letters(300, seed=2), letters(200, seed=3)]))
         assert addon is None or (took_all(server) and "batches of the MTP head" in server.report())
         return [reply["content"] for reply in replies]

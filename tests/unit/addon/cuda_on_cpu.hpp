@@ -40,6 +40,7 @@ float __shfl_xor_sync(unsigned lanes, float value, int distance);
 /// Runs `kernel` once for each thread of each block.
 void run_on_cpu(dim3 blocks, int threads, const std::function<void()>& kernel);
 
+using std::max;
 using std::min;
 
 inline void __syncthreads() {

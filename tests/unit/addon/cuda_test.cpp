@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "attention/sample.hpp"
+#include "cuda/gpu.hpp"
 #include "cuda/launch.cuh"
 
 namespace tomeglot::addon {
@@ -11,7 +12,7 @@ namespace {
 
 constexpr std::size_t k_any_memory = std::size_t{1} << 40;
 
-double error_of(Sample& sample, int splits) {
+std::vector<float> run(Sample& sample, int splits) {
   Grid grid = plan_grid(sample.shape, 1, 0);
   grid.splits = splits;
   std::vector<float> parts(splits > 1 ? part_floats(sample.shape, grid) : 0, NAN);
@@ -20,7 +21,11 @@ double error_of(Sample& sample, int splits) {
                    [](auto kernel, dim3 blocks, int threads, auto... arguments) {
                      run_on_cpu(blocks, threads, [&] { kernel(arguments...); });
                    });
-  return relative_error(output, sample.reference(Queries::rounded));
+  return output;
+}
+
+double error_of(Sample& sample, int splits) {
+  return relative_error(run(sample, splits), sample.reference(Queries::rounded));
 }
 
 class CudaKernel : public testing::TestWithParam<int> {};
@@ -44,6 +49,33 @@ TEST(CudaKernelOnTheCpu, MatchesTheReferenceOnRaggedShapesAndMasks) {
     Sample sample = ragged_sample(seed);
     EXPECT_LT(error_of(sample, seed % 5 == 0 ? 2 : 1), 1e-5) << "seed " << seed << ": " << describe(sample.shape);
   }
+}
+
+TEST_P(CudaKernel, GivesTheSameBitsWhenListsLeadToTheKeysInAShuffledSharedCache) {
+  // One token and many take different kernels.
+  for (const auto& [tokens, splits] : {std::pair{1, 2}, {9, 1}}) {
+    Sample sample({.head_size = GetParam(), .kv_heads = 2, .group = 2, .tokens = tokens, .keys = 90, .sequences = 2},
+                  MaskKind::window, 3);
+    Sample shared = sample;
+    shared.share_cache(1);
+    ASSERT_GT(std::ranges::count(shared.cells, -1), 0);
+    EXPECT_EQ(run(shared, splits), run(sample, splits)) << describe(sample.shape);
+  }
+}
+
+TEST(CudaKernelOnTheCpu, MatchesTheReferenceForSixteenSequencesWithWindows) {
+  Sample sample({.head_size = 64, .group = 2, .keys = 130, .sequences = 16}, MaskKind::window, 1);
+  EXPECT_LT(error_of(sample, 2), 1e-5);
+}
+
+TEST(CudaKernelOnTheCpu, DeclinesASharedCacheThatItsOffsetsCannotSpan) {
+  Sample sample({.head_size = 512, .keys = 8, .sequences = 2}, MaskKind::causal, 1);
+  sample.share_cache(1);
+  std::vector<float> output;
+  Attention attention = sample.attention(output);
+  EXPECT_TRUE(suits_gpu(attention));
+  attention.shared_cells = 8'000'000;
+  EXPECT_FALSE(suits_gpu(attention));
 }
 
 INSTANTIATE_TEST_SUITE_P(HeadSizes, CudaKernel, testing::Values(64, 128, 256, 512));
