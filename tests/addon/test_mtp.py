@@ -1,5 +1,6 @@
 """The MTP head's prefill inside the real llama-server."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -49,6 +50,12 @@ def test_trimming_can_be_turned_off(qwen):
     with probed_server(qwen, *MTP, addon={"MTP": "off"}) as server:
         server.complete(PROMPT)
     assert "took" in server.report() and "MTP head" not in server.report()
+
+
+def test_the_heads_attention_is_taken_when_its_cache_is_q8_0_too(qwen):
+    with probed_server(qwen, *MTP, "-ctkd", "q8_0", "-ctvd", "q8_0", addon={"CUDA": "always"}) as server:
+        server.complete(PROMPT)
+    assert re.search(r"took (\d+) of \1 attention nodes", server.report())
 
 
 def test_the_window_changes_no_text(qwen, stock):
