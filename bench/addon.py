@@ -118,8 +118,8 @@ def measure_quality(options: argparse.Namespace, _folder: Path) -> None:
     expected = final_logits(None)
     for name, logits in {
         "the add-on": final_logits({}),
-        # Each rounding to 8 bits magnifies a change in the last digit, so stock differs from itself too.
-        "stock with a micro-batch of 16": final_logits(None, "-ub", 16),
+        # Each rounding to 8 bits magnifies a change in the last digit, so an exact kernel differs from stock too.
+        "the reference in float64": final_logits({"CPU": "reference"}),
         "a kernel that is a tenth off": final_logits({}, "-t", 1, PROBE_SPOIL=0.9),
     }.items():
         errors = errors_by_row(logits, expected)
