@@ -38,6 +38,10 @@ struct Avx512Vectors {
   static Ints scale(Shorts shorts, Ints ratios) {
     return reinterpret_cast<Ints>(_mm512_mulhrs_epi16(raw(shorts), raw(ratios)));
   }
+
+ private:
+  Avx512Vectors() = default;
+  friend Path;
 };
 
 }  // namespace tomeglot::addon
