@@ -40,6 +40,7 @@ struct Unit {
   int chapter = 0;      ///< counted from 1
   std::string place;    ///< "text/chapter-1.xhtml:12"
   std::string skipped;  ///< why it is left as it is; empty if it is to be translated
+  bool follows_rule = false;
 };
 
 struct Book {

@@ -44,7 +44,7 @@ std::string run_text(const RunReport& run) {
   }
   text += heading("Server");
   for (size_t index = 0; index < run.servers.size(); ++index) {
-    const auto& [server, role, slots] = run.timeline.servers[index];
+    const auto& [server, role, slots, most_slots] = run.timeline.servers[index];
     text += row(run.servers[index].sum, run.servers[index].idle_seconds,
                 fmt::format("{} ({}{})", server, role, slots > 1 ? fmt::format(", {} slots", slots) : ""));
   }

@@ -2,7 +2,7 @@
 
 #include "cli/rig_commands.hpp"
 #include "cli/status_line.hpp"
-#include "rig/tune/depth_sweep.hpp"
+#include "rig/tune/sweeps.hpp"
 #include "serving/benchmark.hpp"
 #include "text/unicode.hpp"
 
@@ -52,6 +52,13 @@ std::string table_of(const Curve& curve) {
     text += row(depth, fmt::format("{:.1f}", total.prefill()), fmt::format("{:.1f}", total.decode()),
                 accepted ? fmt::format("{:.0f}%", *accepted * 100) : "-");
   }
+  if (!curve.slot_points.empty()) {
+    text += "\n" + row("Slots", "Each, t/s", "All, t/s", fmt::format("At depth {}", curve.slot_depth));
+  }
+  for (const auto& [slots, total] : curve.slot_points) {
+    text +=
+        fmt::format("{:>9}{:>14.1f}{:>13.1f}\n", slots, total.decode() / static_cast<double>(slots), total.decode());
+  }
   return text;
 }
 
@@ -59,10 +66,14 @@ std::string curves_json(const std::vector<Curve>& curves) {
   Json servers = Json::array();
   for (const Curve& curve : curves) {
     const auto point_json = [](const DepthPoint& point) { return with_speeds({{"depth", point.depth}}, point.total); };
+    const auto slots_json = [&](const SlotPoint& point) {
+      return with_speeds({{"slots", point.slots}, {"depth", curve.slot_depth}}, point.total);
+    };
     servers.push_back({{"name", curve.name},
                        {"model", curve.model},
                        {"context", curve.context},
                        {"points", array_of(curve.points, point_json)},
+                       {"slots", array_of(curve.slot_points, slots_json)},
                        {"error", curve.failure.empty() ? Json() : Json(curve.failure)}});
   }
   return to_text({{"servers", servers}}, 2) + "\n";
@@ -117,7 +128,7 @@ ExitCode run_rig_bench(const BenchArguments& arguments) {
 }  // namespace
 
 void add_rig_bench(CliCommand& rig) {
-  CliCommand command = rig.add_command("bench", "Measure speed at each depth of context");
+  CliCommand command = rig.add_command("bench", "Measure speed at each depth of context, and with more and more slots");
   BenchArguments& arguments = command.runs(run_rig_bench);
   SettingFlags flags = add_planning_flags(command, arguments.rig, k_bench_help);
   command.argument("BOOK_OR_URL", arguments.book_and_urls, "The text to read, and running llama-servers to measure",

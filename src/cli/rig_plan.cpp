@@ -99,6 +99,9 @@ Json server_json(const PlannedServer& server, const Rig& rig) {
           {"program", path_text(launch.program)},
           {"arguments", launch.arguments},
           {"environment", without_key(launch).environment},
+          {"slots", server.options.slots},
+          {"context", server.options.context},
+          {"measured", server.is_measured},
           {"fits", server.fits()},
           {"estimated", server.model.is_expected()},
           {"memory", {{"cards", gpus}, {"ram", use_json(server.memory.ram, usable_ram(rig.hardware))}}},
@@ -156,7 +159,7 @@ ExitCode run_rig_profiles(const RigArguments& arguments) {
   }
   for (const Profile& profile : profiles) {
     const double gigabytes = static_cast<double>(profile.download_size()) / 1e9;
-    std::cout << fmt::format("{:<8}{:>7}  {}\n", tidy_line(profile.name),
+    std::cout << fmt::format("{:<16}{:>7}  {}\n", tidy_line(profile.name),
                              gigabytes > 0 ? fmt::format("{:.0f} GB", gigabytes) : "", tidy_line(profile.description));
   }
   return ExitCode::done;

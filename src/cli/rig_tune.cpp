@@ -10,8 +10,8 @@ namespace tomeglot {
 namespace {
 
 constexpr std::string_view k_tune_help =
-    R"(It tries MTP depths and gates, no MTP, --n-cpu-moe, micro-batches and cache types, and keeps a change
-only if it beats the noise. Stop it at any time: the same command goes on from there.
+    R"(It tries slots, MTP depths and gates, no MTP, --n-cpu-moe, micro-batches and cache types, and keeps a
+change only if it beats the noise. Stop it at any time: the same command goes on from there.
 
 Example:
   tomeglot rig tune book.epub --to ru --minutes 120)";

@@ -45,7 +45,7 @@ ExitCode run_rig_up(const RigArguments& arguments) {
   settings.rig.fix_ports();
   cancel_on_signals();
   StatusLine status(arguments.yes);
-  RunningRig rig(prepare_rig(settings.rig, status), settings, status);
+  RunningRig rig(prepare_timed_rig(settings, status), settings, status);
   if (rig.plan().take_turns) {
     throw InputError(
         "these two models do not fit side by side. 'tomeglot translate' can swap them; for 'rig up', choose one model");

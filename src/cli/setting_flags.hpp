@@ -22,7 +22,7 @@ constexpr auto k_rig_flags = std::to_array<SettingFlag>({
     {"--llama-server", "rig.llama_server", "FILE", "The program to run (default: the one on PATH)"},
     {"--models-folder", "rig.models_folder", "DIR", "Where a profile's models are kept"},
     {"--cards", "rig.cards", "LIST", "Use only these cards: 0,2"},
-    {"--context", "rig.context", "TOKENS", "Of each server (default: 65536, or what fits)"},
+    {"--context", "rig.context", "TOKENS", "Of each slot (default: what a chunk needs)"},
 });
 
 /// Adds flags that stand for settings.

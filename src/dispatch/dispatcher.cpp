@@ -25,7 +25,7 @@ class Dispatcher::Impl : public NonCopyable {
   Impl(const std::vector<Server>& servers, Observer& observer) : m_servers(servers), m_observer(observer) {
     for (const Server& server : servers) {
       ServerStats& stats = m_stats.emplace_back(server, m_stats.size());
-      for (size_t number = 0; number < server.slots; ++number) {
+      for (size_t number = 0; number < (server.slot_search ? SlotSearch::k_most : server.slots); ++number) {
         m_slots.emplace_back(stats, number);
       }
     }
@@ -74,10 +74,12 @@ class Dispatcher::Impl : public NonCopyable {
       hooks.timeline->begin(m_servers);
     }
     dispatch();
+    m_last_count = m_runs.size() == 1 ? Clock::now() : m_last_count;
     TimeLeft time_left(run.source.share_done());
     while (run.is_open() && !m_end.cancelled()) {
       if (m_runs.front() == &run) {
         observer.progress(progress(run, time_left));
+        feed_slot_searches();
       }
       if (hooks.on_running_out && run.source.is_running_out()) {
         hooks.on_running_out();
@@ -86,6 +88,37 @@ class Dispatcher::Impl : public NonCopyable {
       for (Slot* slot : idle_slots()) {
         take_over(*slot, true);
       }
+    }
+  }
+
+  void feed_slot_searches() {
+    const Seconds time = Clock::now() - std::exchange(m_last_count, Clock::now());
+    for (const ServerStats& stats : m_stats) {
+      SlotSearch* search = stats.server.slot_search.get();
+      if (search == nullptr || search->is_over()) {
+        continue;
+      }
+      size_t tokens = 0;
+      size_t sending = 0;
+      bool is_writing = false;
+      for (Slot& slot : m_slots) {
+        if (&slot.stats == &stats) {
+          tokens += slot.meter.take_new_tokens();
+          sending += slot.state == Slot::State::sending ? 1 : 0;
+          is_writing = is_writing || (slot.state == Slot::State::sending && slot.meter.is_writing());
+        }
+      }
+      if (is_writing && sending == search->slots()) {
+        search->count(tokens, time);
+        tell_of_slots(stats.server);
+        dispatch();
+      }
+    }
+  }
+
+  void tell_of_slots(const Server& server) {
+    if (server.slot_search->is_over() && server.slots_in_use() > 1) {
+      m_observer.notice(fmt::format("{} does best with {} requests at a time", server.name, server.slots_in_use()));
     }
   }
 
@@ -103,7 +136,8 @@ class Dispatcher::Impl : public NonCopyable {
     dispatch();
   }
 
-  /// Every server's first free slot comes before any second one.
+  /// Every server's first free slot comes before any second one. The lowest are used, as llama-server needs another
+  /// pass for each gap between busy slots.
   std::vector<Slot*> idle_slots() {
     std::vector<Slot*> idle;
     for (Slot& slot : m_slots) {
@@ -124,27 +158,58 @@ class Dispatcher::Impl : public NonCopyable {
     }
   }
 
-  /// A phase lasts as long as it has work.
+  /// A phase lasts as long as it has work, or any slot is at it.
   bool find_request(Slot& slot) {
     std::vector<std::set<Route>>& phases = slot.stats.phases;
+    const auto holds_phase = [&](const Slot& other) { return &other.stats == &slot.stats && other.is_at_work(); };
     for (size_t tried = 0; tried < phases.size(); ++tried) {
-      for (Run* run : m_runs) {
-        for (WorkSource* source : {&run->source, run->background}) {
-          guard(*run, [&] {
-            if (source != nullptr && run->is_open()) {
-              if (auto pending = source->next(slot.stats.server, phases.front())) {
-                assign(slot, {run, source, std::move(*pending)});
-              }
-            }
-          });
-          if (slot.assigned) {
-            return true;
-          }
-        }
+      if (is_open_in_phase(slot) && find_request(slot, phases.front())) {
+        return true;
+      }
+      if (phases.size() == 1 || std::ranges::any_of(m_slots, holds_phase)) {
+        break;
       }
       std::ranges::rotate(phases, phases.begin() + 1);
     }
     return false;
+  }
+
+  /// Of two models that take turns, one may have fewer slots.
+  static bool is_open_in_phase(const Slot& slot) {
+    const Server& server = slot.stats.server;
+    return server.phases == Phases::none || std::ranges::all_of(slot.stats.phases.front(), [&](Route route) {
+             return slot.number < server.bindings.at(route).model->slots();
+           });
+  }
+
+  bool find_request(Slot& slot, const std::set<Route>& routes) {
+    for (Run* run : m_runs) {
+      for (WorkSource* source : {&run->source, run->background}) {
+        guard(*run, [&] {
+          while (source != nullptr && run->is_open() && !slot.assigned) {
+            auto pending = source->next(slot.stats.server, routes);
+            if (!pending) {
+              break;
+            }
+            Slot& taker = slot_for(*pending, slot);
+            assign(taker, {run, source, std::move(*pending)});
+          }
+        });
+        if (slot.assigned) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /// The slot that is still sending this very request for background work that has ended, or else the `free` one.
+  Slot& slot_for(const PendingRequest& pending, Slot& free) {
+    const auto sender = std::ranges::find_if(m_slots, [&, identity = identity_of(pending.request)](const Slot& slot) {
+      return slot.state == Slot::State::sending && !slot.assigned && slot.identity == identity && slot.recall &&
+             !slot.recall->cancelled();
+    });
+    return sender != m_slots.end() ? *sender : free;
   }
 
   /// A slow request that holds nothing up is left alone, unless the slot `has_no_work` of its own.
@@ -212,14 +277,14 @@ class Dispatcher::Impl : public NonCopyable {
   void serve(Slot& slot, SlotConnection& connection, Lock& lock) {
     const PendingRequest& pending = slot.assigned.value().pending;
     const ModelBinding& binding = slot.stats.server.bindings.at(pending.route);
-    const uint64_t identity = identity_of(pending.request);
-    auto late = m_late_replies.extract(identity);
+    slot.identity = identity_of(pending.request);
+    auto late = m_late_replies.extract(slot.identity);
     RequestOutcome outcome = late ? std::move(late.mapped()) : send(slot, connection, binding, lock);
     const bool counts = outcome.counts;
     if (slot.assigned) {
       finish(*std::exchange(slot.assigned, std::nullopt), std::move(outcome));
     } else if (counts && !slot.recall.value().cancelled()) {
-      m_late_replies.insert_or_assign(identity, std::move(outcome));
+      m_late_replies.insert_or_assign(slot.identity, std::move(outcome));
     } else {
       outcome.span.ending = Ending::broken_off;
       record(outcome, nullptr);
@@ -243,6 +308,7 @@ class Dispatcher::Impl : public NonCopyable {
     const Route route = pending.route;
     Span span{slot.stats.number, slot.number, route.stage, pending.chapter, pending.chunk, pending.is_retry};
     ChatRequest request = pending.request;
+    request.slot = slot.number;
     request.on_token = [&slot](size_t bytes) { slot.meter.count(bytes); };
     const Cancellation& recall = slot.recall.emplace(&m_end);
     slot.meter.start(request);
@@ -253,6 +319,9 @@ class Dispatcher::Impl : public NonCopyable {
     const RequestProgress progress = slot.meter.progress();
     lock.lock();
 
+    if (SlotSearch* search = slot.stats.server.slot_search.get(); search != nullptr && !counts && !recall.cancelled()) {
+      search->step_back();
+    }
     const std::string model = result.model.empty() ? binding.model->name() : result.model;
     if (result.answer) {
       slot.stats.learn(route, progress);
@@ -326,6 +395,7 @@ class Dispatcher::Impl : public NonCopyable {
   Cancellation m_end;
   std::exception_ptr m_error;  ///< one that ends every run
   StallHandler m_on_stall;
+  Clock::time_point m_last_count = Clock::now();  ///< of the tokens that slots have written
   std::vector<Run*> m_runs;
   std::map<uint64_t, RequestOutcome> m_late_replies;  ///< to background work that had ended
   std::list<ServerStats> m_stats;

@@ -89,7 +89,7 @@ std::string run_report_json(const RunReport& report) {
                {"cost", cost_json(report.cost())},
                {"stages", stages_json(report.stages, [&](Stage stage) { return report.idle_before(stage); })}};
   for (size_t index = 0; index < report.servers.size(); ++index) {
-    const auto& [server, role, slots] = report.timeline.servers[index];
+    const auto& [server, role, slots, most_slots] = report.timeline.servers[index];
     const RunReport::Load& load = report.servers[index];
     Json entry =
         with_sum({{"server", server}, {"role", role}, {"slots", slots}, {"idle_seconds", load.idle_seconds}}, load.sum);

@@ -36,7 +36,7 @@ class LateModel : public Model {
   }
 
   size_t context_tokens() const override { return m_peer->context_tokens(); }
-  size_t slots() const override { return std::max<int64_t>(m_endpoint.slots, 1); }
+  size_t slots() const override { return m_endpoint.slots > 0 ? m_endpoint.slots : m_peer->slots(); }
 
   std::optional<size_t> count_tokens(std::string_view text, const Cancellation& cancellation) const override {
     return m_peer->count_tokens(text, cancellation);
@@ -255,6 +255,8 @@ std::vector<Server> connect_servers(const std::vector<Assignment>& assignments, 
     if (has_several_models(server) && (server.slots == 1 || !has_given_slots)) {
       server.slots = 1;
       server.phases = Phases::by_book;
+    } else if (!has_given_slots && server.bindings.begin()->second.model->may_have_more_slots()) {
+      server.slot_search = std::make_shared<SlotSearch>();
     }
   }
   return servers;

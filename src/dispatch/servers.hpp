@@ -5,6 +5,7 @@
 #include <set>
 
 #include "dispatch/observer.hpp"
+#include "dispatch/slot_search.hpp"
 #include "llm/chat.hpp"
 
 namespace tomeglot {
@@ -35,7 +36,11 @@ struct Server {
   std::string name;
   std::map<Route, ModelBinding> bindings;
   Phases phases = Phases::none;
-  size_t slots = 1;
+  size_t slots = 1;                         ///< with models that take turns, those of the one that has the most
+  std::shared_ptr<SlotSearch> slot_search;  ///< if it may take more
+  bool in_reading_order = false;            ///< the first chapter comes before speed
+
+  size_t slots_in_use() const { return slot_search ? slot_search->slots() : slots; }
 };
 
 /// Whether a restart could mend it.

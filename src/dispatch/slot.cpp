@@ -47,6 +47,7 @@ void StreamMeter::count(size_t bytes) {
   m_last_token = now;
   m_bytes += bytes;
   ++m_tokens;
+  ++m_new_tokens;
 }
 
 RequestProgress StreamMeter::progress() const {

@@ -74,11 +74,16 @@ class StreamMeter {
   Clock::time_point started() const { return m_started; }
   RequestProgress progress() const;
   double tokens_per_second() const;
+  bool is_writing() const { return m_tokens > 0; }
+
+  /// Since the last call, of this reply and of earlier ones.
+  size_t take_new_tokens() { return m_new_tokens.exchange(0); }
 
  private:
   size_t m_prompt = 0;
   Clock::time_point m_started;
   std::atomic<size_t> m_tokens = 0;
+  std::atomic<size_t> m_new_tokens = 0;
   std::atomic<size_t> m_bytes = 0;
   std::atomic<Clock::time_point> m_first_token{};
   std::atomic<Clock::time_point> m_last_token{};
@@ -93,11 +98,13 @@ struct Slot {
   State state = State::free;
   std::optional<AssignedRequest> assigned;  ///< another slot may take it over while it is being sent
   std::optional<Cancellation> recall;       ///< of the request that is being sent
+  uint64_t identity = 0;                    ///< likewise
   StreamMeter meter;
   std::condition_variable has_request;
   std::jthread thread;
 
-  bool is_idle() const { return state == State::free && !assigned; }
+  bool is_idle() const { return state == State::free && !assigned && number < stats.server.slots_in_use(); }
+  bool is_at_work() const { return state == State::sending || assigned; }
 };
 
 }  // namespace tomeglot

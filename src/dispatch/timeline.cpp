@@ -29,7 +29,7 @@ std::optional<Span> read_span(const Json& line, const std::vector<Timeline::Row>
   const auto ending = k_endings.parse(text_of(member(line, "ending")));
   const size_t server = whole("server");
   const size_t slot = whole("slot");
-  if (!stage || !ending || server >= servers.size() || slot >= servers[server].slots) {
+  if (!stage || !ending || server >= servers.size() || slot >= servers[server].most_slots) {
     return std::nullopt;
   }
   const Usage usage{whole("prompt_tokens"),  whole("cached_tokens"),   whole("reply_tokens"), real("seconds"),
@@ -49,12 +49,16 @@ std::optional<Timeline> read_timeline(const fs::path& project) {
     if (timeline.servers.empty()) {
       timeline.started = integer_of(member(line, "started"));
       for (const Json& server : member(line, "servers")) {
-        const auto slots = std::clamp<int64_t>(integer_of(member(server, "slots")), 1, k_most_slots);
-        timeline.servers.push_back(
-            {text_of(member(server, "server")), text_of(member(server, "role")), static_cast<size_t>(slots)});
+        const auto count = [&](std::string_view key) {
+          return static_cast<size_t>(std::clamp<int64_t>(integer_of(member(server, key)), 1, k_most_slots));
+        };
+        timeline.servers.push_back({text_of(member(server, "server")), text_of(member(server, "role")), count("slots"),
+                                    std::max(count("slots"), count("most_slots"))});
       }
     } else if (const auto span = read_span(line, timeline.servers)) {
       timeline.spans.push_back(*span);
+      size_t& slots = timeline.servers[span->server].slots;
+      slots = std::max(slots, span->slot + 1);
     }
   }
   return timeline.spans.empty() ? std::nullopt : std::optional(std::move(timeline));
@@ -69,6 +73,9 @@ void TimelineFile::begin(const std::vector<Server>& servers) {
   Json head = {{"started", std::chrono::system_clock::to_time_t(std::chrono::system_clock::now())}};
   for (const Server& server : servers) {
     head["servers"].push_back({{"server", server.name}, {"role", roles_of(server)}, {"slots", server.slots}});
+    if (server.slot_search) {
+      head["servers"].back()["most_slots"] = SlotSearch::k_most;
+    }
   }
   fs::remove(m_file);
   append_to_file(m_file, to_text(head) + "\n");

@@ -35,6 +35,7 @@ struct Timeline {
     std::string server;
     std::string role;  ///< or both, with "and"
     size_t slots = 1;
+    size_t most_slots = 1;  ///< more, if the run was to find out how many pay
   };
 
   int64_t started = 0;  ///< Unix time

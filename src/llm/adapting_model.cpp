@@ -22,6 +22,8 @@ class AdaptingModel : public Model {
   std::string name() const override { return m_model->name(); }
   size_t context_tokens() const override { return m_model->context_tokens(); }
   size_t slots() const override { return m_model->slots(); }
+  bool is_of_known_kind() const override { return m_model->is_of_known_kind(); }
+  bool may_have_more_slots() const override { return m_model->may_have_more_slots(); }
 
   std::optional<size_t> count_tokens(std::string_view text, const Cancellation& cancellation) const override {
     return m_model->count_tokens(text, cancellation);

@@ -63,11 +63,14 @@ Attempt<CacheKeeper::Prefix*> CacheKeeper::prefix_for(const ChatRequest& request
 Attempt<int64_t> CacheKeeper::send_prefix(Prefix& prefix, const Cancellation& cancellation) {
   // With a reply of one token the slot would hold just the prompt, and b9222 aborts if a hybrid model gets that again.
   // The grammar keeps the reply from being half a character, which the server takes for an error.
-  const Json body = {{"prompt", prefix.prompt},
-                     {"n_predict", 2},
-                     {"cache_prompt", true},
-                     {"grammar", "root ::= [a-z]+"},
-                     {"model", m_model}};
+  Json body = {{"prompt", prefix.prompt},
+               {"n_predict", 2},
+               {"cache_prompt", true},
+               {"grammar", "root ::= [a-z]+"},
+               {"model", m_model}};
+  if (m_slot) {
+    body["id_slot"] = *m_slot;
+  }
   return m_connection.ask("/completion", body, cancellation, {"X-Tomeglot-Stage: trial"}).map([&](const Json& reply) {
     const int64_t read = integer_of(member(member(reply, "timings"), "prompt_n"));
     prefix.tokens = read + integer_of(member(member(reply, "timings"), "cache_n"));

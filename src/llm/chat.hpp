@@ -80,6 +80,7 @@ struct ChatRequest {
   uint32_t seed = 0;
   RequestOptions options;
   size_t least_allowance = 0;  ///< for a model whose thoughts have outgrown their room
+  std::optional<size_t> slot;  ///< of the server, which no other request of ours has
 
   /// Asked now and then with the text so far. True ends the stream.
   std::function<bool(std::string_view)> is_looping;
@@ -167,6 +168,9 @@ class Model : public NonCopyable {
 
   /// How many threads may call `chat` at a time.
   virtual size_t slots() const { return 1; }
+
+  /// Whether neither the server nor the user has said how many, so that more may be tried.
+  virtual bool may_have_more_slots() const { return false; }
 
   /// Whether we know that the server takes any sampling and any allowance, and lets a model think before a reply in
   /// JSON. That saves trials.

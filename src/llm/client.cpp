@@ -11,9 +11,12 @@ class Client : public Model {
  public:
   Client(Endpoint endpoint, std::unique_ptr<Dialect> dialect)
       : m_endpoint(std::move(endpoint)), m_dialect(std::move(dialect)), m_history(*m_dialect) {
-    if (const Connection* connection = m_dialect->priming_connection();
-        connection != nullptr && m_endpoint.slots <= 1) {
-      m_cache_keeper.emplace(*connection, m_dialect->model());
+    // A user who gives us only some of the slots shares the server, and no slot is surely ours.
+    const Connection* connection = m_dialect->priming_connection();
+    const size_t ours = connection != nullptr && m_dialect->slots() == Client::slots() ? Client::slots() : 0;
+    for (size_t slot = 0; slot < ours; ++slot) {
+      m_cache_keepers.emplace_back(connection->to_model(), m_dialect->model(),
+                                   ours > 1 ? std::optional(slot) : std::nullopt);
     }
   }
 
@@ -23,22 +26,29 @@ class Client : public Model {
 
   size_t context_tokens() const override { return m_dialect->context(); }
 
-  size_t slots() const override { return m_endpoint.slots > 0 ? m_endpoint.slots : m_dialect->slots(); }
+  size_t slots() const override { return m_endpoint.slots > 0 ? m_endpoint.slots : m_dialect->slots().value_or(1); }
+  bool may_have_more_slots() const override { return m_endpoint.slots == 0 && !m_dialect->slots(); }
   bool is_of_known_kind() const override { return m_dialect->is_of_known_kind(); }
 
   std::optional<size_t> count_tokens(std::string_view text, const Cancellation& cancellation) const override {
     return m_dialect->count_tokens(text, cancellation);
   }
 
-  ChatResult chat(const ChatRequest& request, const Cancellation& cancellation) override {
+  ChatResult chat(const ChatRequest& original, const Cancellation& cancellation) override {
+    ChatRequest request = original;
+    if (m_cache_keepers.size() < 2) {
+      request.slot.reset();
+    }
     const auto send_it = [&] { return send(request, cancellation); };
-    return m_cache_keeper ? m_cache_keeper->around(request, cancellation, send_it) : send_it();
+    return request.slot || m_cache_keepers.size() == 1
+               ? m_cache_keepers.at(request.slot.value_or(0)).around(request, cancellation, send_it)
+               : send_it();
   }
 
  private:
   ChatResult send(const ChatRequest& request, const Cancellation& cancellation) {
     const Json body = in_form(m_dialect->chat_body(request), request.options);
-    ReplyStream stream(*m_dialect, request, m_endpoint.key);
+    ReplyStream stream(*m_dialect, request, m_endpoint.key, m_last_progress);
     const auto response = send_http({.url = m_endpoint.url + m_dialect->chat_path(),
                                      .key = m_endpoint.key,
                                      .body = to_text(body),
@@ -55,7 +65,8 @@ class Client : public Model {
   Endpoint m_endpoint;
   std::unique_ptr<Dialect> m_dialect;
   ReplyHistory m_history;
-  std::optional<CacheKeeper> m_cache_keeper;
+  std::vector<CacheKeeper> m_cache_keepers;  ///< by slot
+  std::atomic<Clock::time_point> m_last_progress{};
 };
 
 }  // namespace

@@ -70,8 +70,8 @@ class Dialect : public NonCopyable {
   /// As for a `Model`.
   virtual bool is_of_known_kind() const { return true; }
 
-  /// How many requests the server says that it takes at a time.
-  virtual size_t slots() const { return 1; }
+  /// How many requests the server says that it takes at a time, if it says.
+  virtual std::optional<size_t> slots() const { return std::nullopt; }
 
   /// Through which a `CacheKeeper` can keep prompts in its cache. Null if it cannot.
   virtual const Connection* priming_connection() const { return nullptr; }

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "llm/dialect.hpp"
+#include "llm/json_grammar.hpp"
 #include "platform/path.hpp"
 #include "util/strings.hpp"
 
@@ -14,6 +15,31 @@ using ModelNames = std::array<std::string, 2>;
 ModelNames model_names_in(const Json& props) {
   const auto name = [&](const char* key) { return path_text(to_path(text_of(member(props, key))).filename()); };
   return {name("model_alias"), name("model_path")};
+}
+
+/// A grammar holds from the first token, and would leave no room for thoughts.
+std::optional<std::string> grammar_for(const ChatRequest& request) {
+  const RequestForm& form = request.options.form;
+  if (request.options.will_think() || form.refuses("grammar")) {
+    return std::nullopt;
+  }
+  if (!request.grammar.empty()) {
+    return request.grammar;
+  }
+  // The server prefers a schema to a grammar, so one of the user's own leaves these stages their JSON.
+  const Json own = parse_json(request.options.extra_body);
+  if (request.schema.empty() || form.refuses("json_schema") || own.contains("grammar") ||
+      own.contains("response_format")) {
+    return std::nullopt;
+  }
+  return compact_grammar(parse_json(request.schema));
+}
+
+/// The server applies a penalty to the whole vocabulary, which takes four times as long as all other sampling. After
+/// top-k it has nearly the same effect, if that leaves enough tokens to turn to.
+bool can_penalise_late(const Sampling& sampling) {
+  constexpr int64_t k_enough_tokens = 10;
+  return (sampling.presence_penalty != 0 || sampling.repeat_penalty != 1) && sampling.top_k >= k_enough_tokens;
 }
 
 class LlamaDialect : public Dialect {
@@ -32,9 +58,15 @@ class LlamaDialect : public Dialect {
     body.update(sampling_fields(request));
     body["chat_template_kwargs"] = {{"enable_thinking", request.options.thinking}};
     body["return_progress"] = true;  // or a long prompt is read in silence, which looks like a stall
-    // A grammar holds from the first token, and would leave no room for thoughts.
-    if (!request.grammar.empty() && !request.options.will_think()) {
-      body["grammar"] = request.grammar;
+    if (const auto grammar = grammar_for(request)) {
+      body["grammar"] = *grammar;
+      body.erase("response_format");
+    }
+    if (can_penalise_late(request.options.sampling)) {
+      body["samplers"] = {"top_k", "penalties", "dry", "top_n_sigma", "typ_p", "top_p", "min_p", "xtc", "temperature"};
+    }
+    if (request.slot) {
+      body["id_slot"] = *request.slot;
     }
     return body;
   }
@@ -54,11 +86,8 @@ class LlamaDialect : public Dialect {
   }
 
   bool may_truncate() const override { return false; }
-  size_t slots() const override { return m_slots; }
-
-  const Connection* priming_connection() const override {
-    return m_slots == 1 ? &m_connection : nullptr;  // with more, the server picks the slot
-  }
+  std::optional<size_t> slots() const override { return m_slots; }
+  const Connection* priming_connection() const override { return &m_connection; }
 
  private:
   size_t m_slots;

@@ -41,8 +41,9 @@ PartedReply part_from_thoughts(std::string_view reply) {
 
 }  // namespace
 
-ReplyStream::ReplyStream(const Dialect& dialect, const ChatRequest& request, std::string_view key)
-    : m_dialect(dialect), m_request(request), m_key(key) {}
+ReplyStream::ReplyStream(const Dialect& dialect, const ChatRequest& request, std::string_view key,
+                         std::atomic<Clock::time_point>& last_progress_of_any)
+    : m_dialect(dialect), m_request(request), m_key(key), m_last_progress_of_any(last_progress_of_any) {}
 
 bool ReplyStream::feed(std::string_view bytes) {
   if (m_failure) {
@@ -59,7 +60,13 @@ bool ReplyStream::feed(std::string_view bytes) {
 }
 
 bool ReplyStream::is_alive() {
-  if (Clock::now() - m_last_progress > Seconds(m_request.options.timeout)) {
+  // A server reads prompts in turn, so a request may have to wait for several others before its own starts.
+  constexpr double k_most_turns = 8;
+  const Seconds timeout(m_request.options.timeout);
+  const Seconds quiet = Clock::now() - m_last_progress;
+  const bool awaits_its_turn =
+      m_pieces == 0 && quiet < k_most_turns * timeout && Clock::now() - m_last_progress_of_any.load() < timeout;
+  if (quiet > timeout && !awaits_its_turn) {
     m_failure = Failure{Kind::stalled, fmt::format("no progress for {:g} seconds", m_request.options.timeout)};
   }
   return !m_failure;
@@ -98,7 +105,7 @@ void ReplyStream::read_event(const Json& json, std::string_view line) {
   const StreamEvent event = m_dialect.read_event(json);
   const bool has_text = !event.content.empty() || !event.thoughts.empty();
   if (has_text || event.prompt_progress > m_reply.prompt_progress) {
-    m_last_progress = Clock::now();
+    m_last_progress_of_any = m_last_progress = Clock::now();
   }
   m_reply.content += event.content;
   m_reply.thoughts += event.thoughts;

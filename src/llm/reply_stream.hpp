@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "llm/dialect.hpp"
 #include "llm/event_reader.hpp"
 
@@ -8,7 +10,9 @@ namespace tomeglot {
 /// Puts a reply together from server-sent events or JSON lines, and watches for stalls and loops.
 class ReplyStream {
  public:
-  ReplyStream(const Dialect& dialect, const ChatRequest& request, std::string_view key);
+  /// All the streams of a server note their progress in `last_progress_of_any`.
+  ReplyStream(const Dialect& dialect, const ChatRequest& request, std::string_view key,
+              std::atomic<Clock::time_point>& last_progress_of_any);
 
   /// False once the rest is not worth having.
   bool feed(std::string_view bytes);
@@ -38,6 +42,7 @@ class ReplyStream {
   const Dialect& m_dialect;
   const ChatRequest& m_request;
   std::string_view m_key;
+  std::atomic<Clock::time_point>& m_last_progress_of_any;
   EventReader m_reader;
   std::string m_unread;  ///< lines that were no events: a whole reply, if the server does not stream
   StreamEvent m_reply;

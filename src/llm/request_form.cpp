@@ -26,6 +26,7 @@ constexpr auto k_optional_parts = std::to_array<OptionalPart>({
     {"chat_template_kwargs"},
     {"think"},
     {"grammar"},
+    {"samplers"},
     {k_system_message, "The instructions go in the user's message"},
     {"stream", "Each reply is awaited whole"},
 });

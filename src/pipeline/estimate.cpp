@@ -8,8 +8,11 @@
 namespace tomeglot {
 
 StageRow::Cost cost_of(Route route, const PipelineOptions& options) {
+  constexpr double k_corrected_share = 0.15;  // with the instructions for each short request
   const StageRow* row = options.row(route.stage);
-  return row != nullptr && row->main_route() == route ? row->cost : StageRow::Cost{};
+  StageRow::Cost cost = row != nullptr && row->main_route() == route ? row->cost : StageRow::Cost{};
+  cost.reads *= route.stage == Stage::proofread && options.review_proofreads() ? k_corrected_share : 1;
+  return cost;
 }
 
 Estimate estimate_cost(const Book& book, const PipelineOptions& options, const RigSpeeds& speeds) {
@@ -32,7 +35,7 @@ Estimate estimate_cost(const Book& book, const PipelineOptions& options, const R
   std::array<double, 2> seconds{};
   for (const StageRow& row : row_of(options.mode).stages) {
     if (options.runs(row.stage)) {
-      const auto [reads, writes, speed] = row.cost;
+      const auto [reads, writes, speed] = cost_of(row.main_route(), options);
       estimate.prompt_tokens += reads * estimate.source_tokens;
       estimate.reply_tokens += writes * estimate.source_tokens;
       const Role role = row.main_route().role;

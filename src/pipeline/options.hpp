@@ -31,6 +31,7 @@ struct PipelineOptions {
   std::set<Stage> switched_off;
   ChapterSelection chapters;
   bool json_mode = false;
+  bool proofread_in_review = true;  ///< one request does both, if both run
   bool has_second_model = false;
   bool has_prequel = false;  ///< earlier volumes have left summaries
   std::string style;
@@ -41,12 +42,20 @@ struct PipelineOptions {
   double send_back_share = 0.08;
   double length_tolerance = 0.1;
   std::optional<double> length_ratio;  ///< of the language pair
+  std::set<UnitId> scene_starts;
 
   /// Null if the mode lacks the stage, or it is switched off.
   const StageRow* row(Stage stage) const { return switched_off.contains(stage) ? nullptr : row_of(mode).find(stage); }
   bool runs(Stage stage) const { return row(stage) != nullptr; }
   bool amends() const { return mode != Mode::glossary && !switched_off.contains(k_amending.stage); }
   bool is_serial() const { return row_of(mode).is_serial; }
+
+  bool starts_scene(const Segment& segment) const { return segment.offset == 0 && scene_starts.contains(segment.unit); }
+
+  /// Whether a draft is read once for both stages. Only what is corrected is then proofread by itself.
+  bool review_proofreads() const {
+    return proofread_in_review && !is_serial() && runs(Stage::review) && runs(Stage::proofread);
+  }
 
   /// Those that a run with these options can take.
   std::set<Route> routes() const;

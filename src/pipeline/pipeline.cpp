@@ -16,7 +16,7 @@ namespace {
 
 bool has_work(std::vector<Chunk> chunks, const Store& store, const PipelineOptions& options) {
   const Budget any_size{.chunk_tokens = static_cast<size_t>(options.chunk_tokens)};
-  std::ranges::move(plan_chunks(store.units(), chunks, any_size), std::back_inserter(chunks));
+  std::ranges::move(plan_chunks(store.units(), chunks, any_size, options), std::back_inserter(chunks));
   const WorkState work(std::move(chunks), store.book_summaries(), options);
   // Only a planned run knows of earlier volumes, whose summary may be the one that failed.
   return Scheduler(work, any_size).has_work() ||
@@ -24,13 +24,13 @@ bool has_work(std::vector<Chunk> chunks, const Store& store, const PipelineOptio
 }
 
 /// Chunks are stored, so that a resumed run sends the same ones.
-void plan(Store& store, const std::vector<StoredUnit>& units, const Budget& budget) {
+void plan(Store& store, const std::vector<StoredUnit>& units, const Budget& budget, const PipelineOptions& options) {
   store.transaction([&] {
     if (const std::string size = std::to_string(budget.chunk_tokens); store.property(Property::chunk_tokens) != size) {
       store.forget_undrafted_chapters();
       store.set_property(Property::chunk_tokens, size);
     }
-    for (Chunk& chunk : plan_chunks(units, store.chunks(), budget)) {
+    for (Chunk& chunk : plan_chunks(units, store.chunks(), budget, options)) {
       store.save_chunk(chunk);
     }
   });
@@ -42,7 +42,7 @@ class BookRun {
   BookRun(const Pipeline& pipeline, Store& store, const Glossary& glossary, const std::vector<Server>& servers)
       : m_servers(servers),
         m_backstory(pipeline.get_backstory()),
-        m_options(as_served(pipeline.options)),
+        m_options(as_served(pipeline.options, pipeline.prompts)),
         m_setup{m_options, pipeline.languages, glossary, pipeline.prompts, cut_into_chunks(pipeline, store)},
         m_work(store.chunks(), store.book_summaries(), m_options),
         m_memory(m_backstory, m_work, glossary, pipeline.languages.source),
@@ -54,10 +54,13 @@ class BookRun {
   }
 
  private:
-  PipelineOptions as_served(PipelineOptions options) const {
+  PipelineOptions as_served(PipelineOptions options, const Prompts& prompts) const {
     options.has_second_model =
         std::ranges::any_of(m_servers, [](const Server& server) { return server.bindings.contains(k_fallback); });
     options.has_prequel = !m_backstory.memory.episodes.empty();
+    // A user's own words for either stage must reach the model.
+    options.proofread_in_review &= prompts.is_changed("review-and-proofread") ||
+                                   !(prompts.is_changed("review") || prompts.is_changed("proofread"));
     return options;
   }
 
@@ -67,7 +70,7 @@ class BookRun {
     const Budget budget = measure_budget(m_servers, pipeline.options, pipeline.languages, sample_of(sources),
                                          longest_instructions(pipeline.prompts, pipeline.options));
     Cancellation().throw_if_cancelled();  // a tokenizer may not have been asked, and the plan must not rest on that
-    plan(store, units, budget);
+    plan(store, units, budget, m_options);
     return budget;
   }
 

@@ -18,7 +18,7 @@ std::vector<ChatRequest> rehearse(const Book& book, const BookSetup& setup, Rout
           {.id = std::ssize(units) + 1, .chapter = unit.chapter, .source = unit.text, .skipped = unit.skipped});
     }
   }
-  WorkState work(plan_chunks(units, {}, setup.budget), {}, setup.options);
+  WorkState work(plan_chunks(units, {}, setup.budget, setup.options), {}, setup.options);
   const Backstory none;
   StoryMemory memory(none, work, setup.glossary, setup.languages.source);
 

@@ -13,6 +13,19 @@ fs::path named_path(const fs::path& path) {
   return is_nameless && fs::is_directory(path) ? fs::canonical(path) : path;
 }
 
+std::set<int64_t> Source::scene_starts() const {
+  std::set<int64_t> starts;
+  const std::vector<Unit>& units = book().units;
+  for (size_t index = 1; index < unit_ids.size(); ++index) {
+    const Unit& last = units[index - 1];
+    const bool follows_ornament = !last.skipped.empty() && last.codes.empty() && !has_letters(last.text);
+    if (units[index].follows_rule || units[index].role == UnitRole::heading || follows_ornament) {
+      starts.insert(unit_ids[index]);
+    }
+  }
+  return starts;
+}
+
 Source read_source(const fs::path& path, const std::string& encoding) {
   LoadedBook loaded = load_book(path, encoding);
   Source source{named_path(path), std::move(loaded.bytes), encoding, std::move(loaded.remarks)};

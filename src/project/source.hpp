@@ -15,6 +15,10 @@ struct Source {
   std::vector<int64_t> unit_ids;  ///< in its project, for each of the book's units; 0 for one that is not stored
 
   const Book& book() const { return document->book(); }
+
+  /// The stored units that are a heading, or follow a rule or an ornament such as "* * *".
+  std::set<int64_t> scene_starts() const;
+
   std::string name_of_copy() const { return "source" + std::string(document->extension()); }
 };
 

@@ -10,25 +10,10 @@
 namespace tomeglot {
 namespace {
 
-constexpr std::string_view k_page =
-    "The ferry left at six, and by then the rain had reached the far side of the bay. Ilse stood at the rail with her "
-    "father's coat over her arm, because she could neither wear it nor put it down.\n"
-    "\"You'll want to go inside,\" the deckhand said. \"It gets worse past the light.\"\n"
-    "\"I was born past the light,\" she told him, and he shrugged and went on coiling his rope.\n"
-    "For twenty years she had meant to come back. There had been examinations, then a marriage, then the long business "
-    "of ending it, and each spring a letter in the same square hand, reporting which of the neighbours had died and "
-    "what herring was fetching. He never asked her to visit. She had taken that for pride, and answered with a pride "
-    "of her own; only last night, going through his pockets, had she found the timetables, one for every year, with "
-    "the Friday boat underlined in pencil.\n"
-    "A child in a yellow hood was throwing crusts to the gulls. Somewhere below, a lorry shifted against its chains. "
-    "The island rose slowly out of the weather, first the church and then the roofs, all of it smaller and nearer "
-    "together than she had kept it. On the quay someone had already lit the lamp outside the harbour office, though it "
-    "would not be dark for hours, and she found that she was counting the windows to see whether his was lit too.\n";
-
 std::string text_to_read(const fs::path& book, const Settings& settings) {
   constexpr size_t k_enough = 2 * k_mebibyte;
   if (book.empty()) {
-    return std::string(k_page);
+    return std::string(sample_page());
   }
   const Source source = read_source(book, settings.encoding);
   check_chapters(source, settings.pipeline.chapters);
@@ -112,11 +97,26 @@ class Bench {
     auto done = connect_to(endpoint, m_cancellation).and_then([&](const std::unique_ptr<Model>& model) {
       curve.model = model->name();
       curve.context = static_cast<int64_t>(model->context_tokens());
-      return sweep_depths(Meter(endpoint, Seconds(request_options.timeout), m_cancellation), curve.context, m_sweep,
-                          [&](const DepthPoint& point) { take(curve, point); });
+      const Meter meter(endpoint, Seconds(request_options.timeout), m_cancellation);
+      return sweep_depths(meter, curve.context, m_sweep, [&](const DepthPoint& point) { take(curve, point); })
+          .and_then([&] { return measure_slots(curve, meter, static_cast<int64_t>(model->slots())); });
     });
     m_cancellation.throw_if_cancelled();
     return done;
+  }
+
+  Attempt<void> measure_slots(Curve& curve, const Meter& meter, int64_t slots) const {
+    if (slots == 1) {
+      return {};
+    }
+    return affordable_depth(meter, slots, curve.context, m_sweep).and_then([&](int64_t depth) {
+      curve.slot_depth = depth;
+      return sweep_slots(meter, slot_counts_up_to(slots), depth, m_sweep, [&](const SlotPoint& point) {
+        curve.slot_points.push_back(point);
+        m_observer.notice(fmt::format("{} with {} at work: decode {:.1f} tokens a second", curve.name,
+                                      count_of(point.slots, "slot"), point.total.decode()));
+      });
+    });
   }
 
   void take(Curve& curve, const DepthPoint& point) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/tune/depth_sweep.hpp"
+#include "rig/tune/sweeps.hpp"
 #include "settings/settings.hpp"
 
 namespace tomeglot {

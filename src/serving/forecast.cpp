@@ -25,7 +25,7 @@ RigSpeeds speeds_of(const Plan& plan) {
     RigSpeeds::Servers& servers = speeds.of(role) = {.reading = 0, .writing = 0, .count = 0};
     for (const PlannedServer& server : plan.servers) {
       if (server.roles != other) {
-        const ExpectedSpeed speed = expected_speed(server);
+        const ExpectedSpeed speed = expected_speed(server.model, server.options);
         ++servers.count;
         servers.reading += (speed.reading - servers.reading) / servers.count;
         servers.writing += (speed.writing - servers.writing) / servers.count;
@@ -51,7 +51,9 @@ std::string machine_name_of(const Rig& rig) {
 }
 
 std::string caveat_for(const Rig& rig) {
-  const auto knows_gpus = [](const PlannedServer& server) { return expected_speed(server).knows_gpus; };
+  const auto knows_gpus = [](const PlannedServer& server) {
+    return expected_speed(server.model, server.options).knows_gpus;
+  };
   std::string caveat = "This is an estimate, not a measurement: a run may take half as long, or twice as long.";
   if (!std::ranges::all_of(rig.plan.servers, knows_gpus)) {
     caveat += " The GPU's speed is unknown, so a modest one is assumed.";

@@ -46,6 +46,9 @@ std::string in_our_words(std::string_view key, const std::string& value) {
   if (key == "gpu_layers" && (value == "all" || parse_number<int64_t>(value) > k_all_layers)) {
     return std::to_string(k_all_layers);
   }
+  if (key == "slots" && parse_number<int64_t>(value).value_or(1) < 1) {
+    return "1";  // the server's own choice takes about the memory of one
+  }
   if ((key == "gpu_layers" && value == "-1") || (key == "context" && value == "0")) {
     return "auto";
   }
@@ -88,6 +91,11 @@ RawSettings read_launch_line(std::string_view text) {
   if (!settings.contains("rig.models")) {
     throw InputError("--launch: expected a llama-server command that names its model with -m");
   }
+  const int64_t slots = parse_number<int64_t>(settings["rig.slots"].values.front()).value_or(1);
+  if (const auto whole = parse_number<int64_t>(line.value("-c --ctx-size")); whole && *whole > 0) {
+    set("context", std::to_string(*whole / slots));
+  }
+  set("unified_cache", slots > 1 && line.has("-kvu --kv-unified") ? "true" : "false");
   set("load_mode", load_mode_of(line));
   if (line.value("-ctv --cache-type-v") == "q4_0") {
     set("cache_type", "q4_0");

@@ -1,12 +1,16 @@
 #include "serving/rig_plan.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "rig/models/model_files.hpp"
 #include "rig/plan/addon.hpp"
 #include "rig/plan/option_table.hpp"
+#include "rig/tune/slot_trial.hpp"
 #include "serving/server_install.hpp"
 #include "settings/profiles.hpp"
+#include "util/hash.hpp"
 
 namespace tomeglot {
 namespace {
@@ -141,7 +145,11 @@ void plan_servers(Rig& rig, const RigSettings& settings) {
     if (!choices.chat_template.empty() && !fs::is_regular_file(choices.chat_template)) {
       throw InputError("there is no chat template {}", path_text(choices.chat_template));
     }
-    requests.push_back({roles, read_model_files(choices, rig.build), choices});
+    requests.push_back(
+        {roles, read_model_files(choices, rig.build), choices, settings.slot_context, settings.is_serial});
+    if (!rig.hardware.described) {
+      requests.back().measured = read_batching(slot_trial_file(rig, roles, settings));
+    }
     if (profile.cpu_only) {
       requests.back().choices.gpus.clear();
     }
@@ -180,6 +188,30 @@ Rig plan_rig(const RigSettings& settings) {
     consider_addon(server, rig, settings);
   }
   return rig;
+}
+
+fs::path slot_trial_file(const Rig& rig, ServedRoles roles, const RigSettings& settings) {
+  const ServerChoices& choices = rig.profile.choices_for(roles);
+  std::string facts = fmt::format("{} {} {} {} {}", k_served_roles[roles], settings.slot_context, rig.profile.cpu_only,
+                                  fmt::join(choices.gpus, ","), join(choices.extra_arguments, " "));
+  for (const OptionRow& row : option_table()) {
+    facts += " " + option_text(row.chosen(choices).value_or("auto"));
+  }
+  facts += machine_facts({rig.build.program, choices.model.file, choices.mtp_model.file}, rig.hardware.gpus);
+  return settings.data_folder / "tuning" / to_path(fmt::format("slots-{:016x}.json", stable_hash(facts)));
+}
+
+std::string machine_facts(const std::vector<fs::path>& files, const std::vector<Gpu>& gpus) {
+  std::string facts;
+  for (const fs::path& file : files) {
+    std::error_code none;
+    facts +=
+        fmt::format("{} {}", path_text(file.filename()), fs::last_write_time(file, none).time_since_epoch().count());
+  }
+  for (const Gpu& gpu : gpus) {
+    facts += fmt::format("{} {} {}", gpu.name, gpu.uuid, gpu.ecc);
+  }
+  return facts;
 }
 
 void require_whole_models(const Plan& plan) {

@@ -22,6 +22,12 @@ Rig plan_rig(const RigSettings& settings);
 Rig survey_rig(const RigSettings& settings);
 void plan_servers(Rig& rig, const RigSettings& settings);
 
+/// Where the winner of a server's slot trial is kept. Another model, build, GPU or setting has another file.
+fs::path slot_trial_file(const Rig& rig, ServedRoles roles, const RigSettings& settings);
+
+/// A text that changes when one of the files or GPUs does, and with it any timing.
+std::string machine_facts(const std::vector<fs::path>& files, const std::vector<Gpu>& gpus);
+
 /// Throws unless every model file is whole, so that no server is started on half a download.
 void require_whole_models(const Plan& plan);
 

@@ -5,6 +5,7 @@
 
 #include "platform/network.hpp"
 #include "rig/install/architecture.hpp"
+#include "rig/tune/slot_trial.hpp"
 #include "serving/fetching.hpp"
 #include "serving/server_install.hpp"
 #include "settings/profiles.hpp"
@@ -201,6 +202,34 @@ Rig prepare_rig(const RigSettings& settings, Observer& observer) {
   return rig;
 }
 
+Rig prepare_timed_rig(const Settings& settings, Observer& observer) {
+  Rig rig = prepare_rig(settings.rig, observer);
+  const Rig locked = for_own_use(rig);
+  bool has_news = false;
+  for (const PlannedServer& server : locked.plan.originals()) {
+    if (!settings.rig.slot_trial || server.is_measured || server.ways.size() < 2 ||
+        rig.profile.choices_for(server.roles).slots || assignments_of(server, settings).empty()) {
+      continue;
+    }
+    const auto notice = [&](const std::string& message) { observer.notice(message); };
+    if (const auto fastest = find_fastest_batching(server, launch_context_of(server, rig, settings), notice)) {
+      save_batching(*fastest, slot_trial_file(rig, server.roles, settings.rig));
+      has_news = true;
+    }
+  }
+  if (has_news) {
+    // The hardware is not probed again: a driver may be slow to give back what the trials took.
+    const std::vector<PlannedServer> before = std::move(rig.plan.servers);
+    plan_servers(rig, settings.rig);
+    for (size_t index = 0; index < before.size(); ++index) {
+      PlannedServer& server = rig.plan.servers.at(index);
+      server.options = run_as(server.options, before[index].options);
+      server.tested_addon = before[index].tested_addon;
+    }
+  }
+  return rig;
+}
+
 Rig for_own_use(Rig rig) {
   std::random_device random;
   const std::string key = fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
@@ -216,7 +245,10 @@ std::vector<Assignment> assignments_of(const PlannedServer& server, const Settin
   for (const auto& [route, endpoint, request_options] : settings.assignments) {
     if (server.roles == ServedRoles::both ? route != k_fallback : route.role == role) {
       assignments.push_back({route, endpoint_of(server.options), request_options});
-      assignments.back().endpoint.context = endpoint.context;
+      // In a unified cache, older builds offer each slot the context of all.
+      const int64_t own = server.options.unified_cache ? server.options.context : 0;
+      assignments.back().endpoint.context =
+          endpoint.context > 0 && (own == 0 || endpoint.context < own) ? endpoint.context : own;
     }
   }
   return assignments;

@@ -27,6 +27,9 @@ fs::path install_server(RigSettings settings, Observer& observer);
 /// port. Throws rather than leave a GPU unused that nobody asked to leave unused.
 Rig prepare_rig(const RigSettings& settings, Observer& observer);
 
+/// The same, after a trial of the slots of each model that has not had one on this machine.
+Rig prepare_timed_rig(const Settings& settings, Observer& observer);
+
 /// Locks the servers with a key that only this process knows, unless the user has set one. Even on loopback, any
 /// account or web page could use them otherwise.
 Rig for_own_use(Rig rig);

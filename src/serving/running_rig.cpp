@@ -13,6 +13,8 @@ class SwappedModel : public Model {
 
   std::string name() const override { return m_model->name(); }
   size_t context_tokens() const override { return m_model->context_tokens(); }
+  size_t slots() const override { return m_model->slots(); }
+  bool is_of_known_kind() const override { return m_model->is_of_known_kind(); }
 
   std::optional<size_t> count_tokens(std::string_view text, const Cancellation& cancellation) const override {
     m_load();
@@ -39,6 +41,7 @@ RunningRig::RunningRig(Rig rig, const Settings& settings, Observer& observer)
     : m_rig(std::move(rig)), m_settings(settings), m_observer(observer), m_supervisors(m_rig.plan.servers.size()) {}
 
 void RunningRig::bring_up(size_t index) {
+  const std::lock_guard lock(m_starting);
   if (m_supervisors[index]) {
     return;
   }
@@ -68,8 +71,8 @@ std::vector<Server> RunningRig::connect() {
   }
   if (m_rig.plan.take_turns && servers.size() > 1) {
     servers[0].bindings.merge(servers[1].bindings);
-    servers = {
-        {"llama-server", servers[0].bindings, m_rig.profile.reading_order ? Phases::by_chapter : Phases::by_book}};
+    servers = {{"llama-server", servers[0].bindings, m_rig.profile.reading_order ? Phases::by_chapter : Phases::by_book,
+                std::max(servers[0].slots, servers[1].slots)}};
   }
   return servers;
 }
@@ -77,12 +80,15 @@ std::vector<Server> RunningRig::connect() {
 Server RunningRig::connect(size_t index, const std::vector<Assignment>& assignments) {
   bring_up(index);
   Server server = connect_servers(assignments, m_observer).front();
+  server.in_reading_order = m_rig.profile.reading_order;
   const auto swapped =
       std::make_shared<SwappedModel>(server.bindings.begin()->second.model, [this, index] { bring_up(index); });
   for (auto& [route, binding] : server.bindings) {
     binding.model = m_rig.plan.take_turns ? swapped : binding.model;
-    binding.restart = [&supervisor = m_supervisors[index]](const Failure& cause) {
-      if (supervisor && cause.kind == Failure::Kind::stalled) {  // it sees a crash by itself
+    binding.restart = [this, index](const Failure& cause) {
+      const std::lock_guard lock(m_starting);
+      if (auto& supervisor = m_supervisors[index];
+          supervisor && cause.kind == Failure::Kind::stalled) {  // it sees a crash by itself
         supervisor->report_stall();
       }
     };

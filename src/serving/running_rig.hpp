@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "rig/supervise/supervisor.hpp"
 #include "serving/rig_plan.hpp"
 #include "settings/settings.hpp"
@@ -25,6 +27,7 @@ class RunningRig {
   Rig m_rig;
   const Settings& m_settings;
   Observer& m_observer;
+  std::mutex m_starting;  ///< several slots may ask for a model at once
   std::vector<std::optional<Supervisor>> m_supervisors;
 };
 

@@ -14,7 +14,7 @@ const std::vector<Server>& ServerPool::get() {
 std::vector<Server> ServerPool::connect() {
   if (!names_a_server(m_settings)) {
     if (!m_rig) {
-      m_rig.emplace(for_own_use(prepare_rig(m_settings.rig, m_observer)), m_settings, m_observer);
+      m_rig.emplace(for_own_use(prepare_timed_rig(m_settings, m_observer)), m_settings, m_observer);
     }
     return m_rig->connect();
   }
@@ -24,7 +24,11 @@ std::vector<Server> ServerPool::connect() {
                        k_stages[assignment.route.stage]);
     }
   }
-  return connect_servers(m_settings.assignments, m_observer);
+  std::vector<Server> servers = connect_servers(m_settings.assignments, m_observer);
+  for (Server& server : servers) {
+    server.in_reading_order = m_settings.rig.reading_order;
+  }
+  return servers;
 }
 
 }  // namespace tomeglot

@@ -33,16 +33,10 @@ fs::path journal_file(const PlannedServer& server, const ServerBuild& build, con
       plain.push_back(option_text(row.planned(options).value_or(int64_t{0})));
     }
   }
-  std::string facts = fmt::format("{} {} {} {} {}", options.context, options.gpu_layers, join(plain, " "),
-                                  k_load_modes[options.load_mode], join(options.extra_arguments, " "));
-  for (const fs::path& file : {build.program, options.model, options.mtp_model}) {
-    std::error_code none;
-    facts +=
-        fmt::format("{} {}", path_text(file.filename()), fs::last_write_time(file, none).time_since_epoch().count());
-  }
-  for (const Gpu& gpu : options.gpus) {
-    facts += fmt::format("{} {} {}", gpu.name, gpu.uuid, gpu.ecc);
-  }
+  std::string facts =
+      fmt::format("{} {} {} {} {} {}", options.unified_cache, options.context, options.gpu_layers, join(plain, " "),
+                  k_load_modes[options.load_mode], join(options.extra_arguments, " "));
+  facts += machine_facts({build.program, options.model, options.mtp_model}, options.gpus);
   for (const ChatRequest& request : requests) {
     facts += fmt::format("{} {} {}", request.system, request.user, request.options.sampling.temperature);
   }
@@ -54,7 +48,9 @@ std::vector<TunedServer::Candidate> list_candidates(const RunJournal& journal, c
   std::vector<TunedServer::Candidate> candidates;
   for (const auto& [settings, runs] : journal.runs()) {
     if (!trials.failures().contains(settings)) {
-      candidates.push_back({settings, runs.size(), total_of(runs), 1 / workload.seconds_per_token(total_of(runs))});
+      const Timing total = total_of(runs);
+      candidates.push_back({settings, runs.size(), total,
+                            1 / workload.seconds_per_token(total.prefill(), total.decode(), slots_in(settings))});
     }
   }
   std::ranges::sort(candidates, std::greater(), &TunedServer::Candidate::speed);

@@ -165,6 +165,7 @@ RigSettings read_rig_settings(SettingReader& reader, const Environment& environm
     reader.reject("rig.llama_mirror", fmt::format("expected a URL or {}, not '{}'", k_no_mirror, url));
   }
   reader.read("rig.models", rig.models);
+  reader.read("rig.slot_trial", rig.slot_trial);
   reader.read("rig.addon_library", rig.addon_library);
   if (!rig.addon_library.empty() && !fs::is_regular_file(rig.addon_library)) {
     reader.reject("rig.addon_library", fmt::format("there is no file {}", path_text(rig.addon_library)));
@@ -188,6 +189,7 @@ RigSettings read_rig_settings(SettingReader& reader, const Environment& environm
   Profile checked_now;  // so that a mistake shows whether or not the rig is used
   read_choices(reader, "rig.", rig.store, checked_now);
   rig.cpu_only = checked_now.cpu_only || rig.profile == "cpu";
+  rig.reading_order = checked_now.reading_order;
   return rig;
 }
 

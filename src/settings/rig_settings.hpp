@@ -11,6 +11,12 @@ struct RigSettings {
   RawSettings choices;           ///< as written, to be laid over the profile
   std::vector<fs::path> models;  ///< the translator's, the proofreader's and their MTP files, in place of a profile's
   bool cpu_only = false;         ///< the user has asked for it
+  bool reading_order = false;    ///< likewise
+  bool slot_trial = true;        ///< time a model's slots at its first start
+
+  // What the pipeline's settings ask of a server.
+  int64_t slot_context = 0;
+  bool is_serial = false;
 
   std::optional<Hardware> hardware;  ///< described instead of probed
   fs::path llama_server;             ///< empty looks in `data_folder`/llama.cpp, then on PATH

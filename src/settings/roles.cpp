@@ -81,6 +81,21 @@ RequestOptions read_route_options(SettingReader& reader, Route route, const std:
   return request_options;
 }
 
+/// Whether one request can stand for both stages. Their penalties differ unasked.
+bool asks_proofreading_like_review(const std::vector<Assignment>& assignments) {
+  const auto manner_of = [&](Stage stage) {
+    std::vector<std::tuple<Endpoint, Sampling, bool, std::string>> manners;
+    for (auto [route, endpoint, options] : assignments) {
+      options.sampling.presence_penalty = 0;
+      if (route.stage == stage) {
+        manners.emplace_back(endpoint, options.sampling, options.thinking, options.extra_body);
+      }
+    }
+    return manners;
+  };
+  return manner_of(Stage::review) == manner_of(Stage::proofread);
+}
+
 }  // namespace
 
 Sampling read_role_sampling(SettingReader& reader, Role role) {
@@ -119,6 +134,7 @@ std::vector<Assignment> read_assignments(SettingReader& reader, PipelineOptions&
       }
     }
   }
+  options.proofread_in_review = options.proofread_in_review && asks_proofreading_like_review(assignments);
   return assignments;
 }
 

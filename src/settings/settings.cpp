@@ -1,5 +1,6 @@
 #include "settings/settings.hpp"
 
+#include "rig/plan/fitting.hpp"
 #include "settings/roles.hpp"
 
 namespace tomeglot {
@@ -22,6 +23,7 @@ PipelineOptions read_pipeline_options(SettingReader& reader) {
   PipelineOptions options;
   reader.read("mode", options.mode, k_modes);
   reader.read("json_mode", options.json_mode);
+  reader.read("proofread_in_review", options.proofread_in_review);
   reader.read("style", options.style);
   reader.read("honorifics", options.honorifics, k_honorific_styles);
   reader.read("name_order", options.name_order, k_name_orders);
@@ -68,6 +70,12 @@ Settings read_settings(SettingReader& reader, const Environment& environment) {
   settings.output = read_output_options(reader);
   settings.assignments = read_assignments(reader, settings.pipeline);
   settings.rig = read_rig_settings(reader, environment);
+  settings.rig.is_serial = settings.pipeline.is_serial();
+  size_t thoughts = 0;
+  for (const Assignment& assignment : settings.assignments) {
+    thoughts = std::max(thoughts, assignment.options.headroom());
+  }
+  settings.rig.slot_context = context_for(settings.pipeline.chunk_tokens, static_cast<int64_t>(thoughts));
   return settings;
 }
 

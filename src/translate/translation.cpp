@@ -128,6 +128,7 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
     prepare_for_source(project, source, m_observer);
   }
   const UnitSync sync = project.take_in(source, languages, options.length_ratio);
+  options.scene_starts = source.scene_starts();
   if (stored) {
     tell_of_source(sync, m_observer);
   }

@@ -141,7 +141,7 @@ def test_our_grammars_and_schemas_hold(server, tomeglot, translator, proofreader
 
     for request in shapes.values():
         # Makes the babbler eager to end each line and string.
-        eager = {"logit_bias": {str(ord("\n" if "grammar" in request.body else '"')): 100}, "max_tokens": 7000}
+        eager = {"logit_bias": {str(ord('"' if request.schema else "\n")): 100}, "max_tokens": 7000}
         eager["messages"] = request.body["messages"] if server.kind == "scripted" else HELLO  # bytes are slow to read
         stream = Stream(server, request.stage, **request.body | eager)
         assert stream.finish == "stop"
@@ -160,7 +160,7 @@ def test_a_book_goes_through_every_stage(server, tomeglot):
     tomeglot.translate("--set", f"stages.draft.extra_body={told}", "--set", f"stages.correct.extra_body={told}")
     assert tomeglot.result() == ["Ночью море поднялось.", "Никто вовсе не спал."]
     costs = {cost["stage"]: cost for cost in tomeglot.status()["stages"]}
-    assert {"summary", "draft", "review", "proofread"} <= set(costs)
+    assert {"summary", "draft", "review"} <= set(costs)
     assert costs["draft"]["prompt_tokens"] > costs["draft"]["reply_tokens"] > 0
 
 

@@ -35,12 +35,18 @@ def started(machine: Machine, *flags: object) -> Iterator[tuple[dict[str, Any], 
         yield server, running.url, log.read_text(errors="replace")
 
 
-@pytest.mark.parametrize(("context", "cache"), [(4000, "f16"), (16384, "q8_0"), (32768, "q4_0")])
+@pytest.mark.parametrize(
+    ("context", "cache", "slots", "is_unified"),
+    [(4000, "f16", 1, "false"), (32768, "q4_0", 1, "false"), (10240, "q8_0", 3, "false"), (4096, "q8_0", 4, "true")],
+)
 @pytest.mark.parametrize("architecture", WRITERS)
-def test_memory_is_predicted_within_2_percent(machine: Machine, architecture: str, context: int, cache: str) -> None:
+def test_memory_is_predicted_within_2_percent(
+    machine: Machine, architecture: str, context: int, cache: str, slots: int, is_unified: str
+) -> None:
     model = WRITERS[architecture](machine.folder / "model.gguf")
     # The log has two decimals of a MiB, and only very deep drafts make the state large enough for those.
     flags = ["--context", context, "--set", f"rig.cache_type={cache}", "--set", "rig.mtp_depth=63"]
+    flags += ["--set", f"rig.slots={slots}", "--set", f"rig.unified_cache={is_unified}"]
     with started(machine, "--model", model, "--hardware", "cpu", *flags) as (server, _, log):
         for part, label in {"weights": "model", "cache": "KV", "state": "RS"}.items():
             logged = sum(map(float, re.findall(rf"{label} buffer size = +([\d.]+) MiB", log)))
@@ -58,7 +64,9 @@ def test_the_doctor_examines_a_running_server(machine: Machine) -> None:
     with llama_server(tiny_models.write_plain(machine.folder / "model.gguf"), 4096, "key", "-np", 2) as server:
         assert machine.findings(server.url).keys() == {"wrong-key"}
         machine.program.environment["TOMEGLOT_TRANSLATOR_KEY"] = "key"
-        assert machine.findings(server.url).keys() == {"small-context", "several-slots", "mtp-off"}
+        assert machine.findings(server.url).keys() == {"small-context"}
+    with llama_server(machine.folder / "model.gguf", 16384, "key") as server:
+        assert machine.findings(server.url).keys() == {"one-slot", "mtp-off"}
 
 
 def test_the_lines_for_the_reference_rigs_are_accepted(machine: Machine) -> None:

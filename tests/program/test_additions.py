@@ -110,7 +110,7 @@ def test_a_later_stage_adds_nothing_either(tomeglot, translator, proofreader, st
     if stage == "correct" or mode == "classic":
         reply = numbered(f"{GOOD.replace('дом', new)} {n}" for n, new in enumerate(changes, 1))
     proofreader.on(stage, reply)
-    tomeglot.translate("--mode", mode)
+    tomeglot.translate("--mode", mode, "--set", f"proofread_in_review={stage != 'proofread'}".lower())
     assert unnumbered(tomeglot.result()) == [GOOD.replace("дом", "особняк"), GOOD, GOOD]
 
 

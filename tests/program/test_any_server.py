@@ -49,7 +49,7 @@ def translates_cleanly(tomeglot, *flags):
     result = tomeglot.translate("--json", *flags)
     report = json.loads(result.stdout)
     assert (tomeglot.result(), report["findings"]) == (GOOD, [])
-    assert [(stage["requests"], stage["retries"]) for stage in report["stages"]] == [(1, 0)] * 4
+    assert [(stage["requests"], stage["retries"]) for stage in report["stages"]] == [(1, 0)] * 3
     return result.stderr
 
 
@@ -235,8 +235,8 @@ def test_the_cost_is_shown_for_the_run_and_for_the_book(tomeglot, use):
     assert first["cost"] == first["run"]["cost"] == pytest.approx(2 * server.PRICE)
     assert [stage["cost"] for stage in first["run"]["stages"]] == [server.PRICE] * 2
     summary = tomeglot.translate().stdout
-    assert "Cost:       0.0500 so far" in summary
-    assert "at a cost of 0.0250" in summary
+    assert "Cost:       0.0375 so far" in summary
+    assert "at a cost of 0.0125" in summary
 
 
 def test_no_cost_is_made_up(tomeglot, use):
@@ -266,7 +266,7 @@ def test_a_server_that_swaps_models_is_known_for_llama_server_and_swaps_seldom(t
     assert "thinks unasked" not in messages
     assert (server.tokenized > 0, "grammar" in server.of("draft")[0].body) == (True, True)
     models = [request.body["model"] for request in server.requests if request.stage != "trial"]
-    assert models == ["small"] * 3 + ["org/big:Q4 K"] * 3 + ["small"] * 6
+    assert models == ["small"] * 3 + ["org/big:Q4 K"] * 3 + ["small"] * 3
 
 
 @pytest.mark.parametrize("kind", ["router", "llama-swap"])

@@ -16,7 +16,10 @@ QWEN = "Qwen3.6-35B-A3B-UD-Q4_K_XL.gguf"
 @pytest.mark.parametrize(
     ("flags", "headers"),
     [
-        (["--hardware", "p40,p40"], [models.gemma(), models.gemma_head(), models.qwen()]),
+        (
+            ["--hardware", "p40,p40", "--profile", "rig-a-published"],
+            [models.gemma(), models.gemma_head(), models.qwen()],
+        ),
         (["--hardware", "3060", "--profile", "12gb"], [models.gemma(("Q4_K", "Q5_1")), models.gemma_head()]),
         (["--hardware", "32GB", "--profile", "rig-c"], [models.qwen_122b()]),
     ],
@@ -91,7 +94,9 @@ def test_a_dry_run_estimates_for_the_machine(machine):
 def test_for_servers_of_your_own_it_gives_the_published_rig_which_our_arithmetic_comes_near(machine):
     published = dry_run(machine, "--translator", "localhost:1")
     assert (published["machine"], published["download_bytes"]) == ("two Tesla P40s", 0)
-    assert dry_run(machine, "--hardware", "p40,p40")["seconds"] == pytest.approx(published["seconds"], rel=0.15)
+    one_slot = dry_run(machine, "--hardware", "p40,p40", "--profile", "rig-a-published")["seconds"]
+    assert one_slot == pytest.approx(published["seconds"], rel=0.2)
+    assert dry_run(machine, "--hardware", "p40,p40")["seconds"] < one_slot / 1.8
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_a_proofreader_that_passes_only_its_trial_proofreads_nothing(tomeglot, t
 
     mend(translator, proofreader)
     status = json.loads(tomeglot.translate("--json").stdout)
-    assert sorted(work_of(translator, proofreader)) == ["proofread", "review", "summary"]
+    assert sorted(work_of(translator, proofreader)) == ["review", "summary"]
     assert (status["paragraphs"]["proofread"], failed(status), status["findings"]) == (3, {}, [])
     assert tomeglot.query("SELECT summary FROM chunks") == [("Things happen.",)]
 
@@ -167,7 +167,7 @@ def test_failures_that_an_earlier_release_left_are_tried_again(tomeglot, proofre
     change_store(tomeglot, f"INSERT INTO findings VALUES (2, 0, 'stage-failed', '{message}', 'open')")
     assert tomeglot.status()["paragraphs"]["proofread"] == 2
     tomeglot.translate()
-    assert proofreader.of("proofread")[1].paragraphs == [GOOD[1]]
+    assert proofreader.of("proofread")[0].paragraphs == [GOOD[1]]
     assert tomeglot.status()["paragraphs"]["proofread"] == 3
 
 
@@ -255,7 +255,7 @@ class TestNoFinishReason:
         translator.script = proofreader.script = self.without_reason
         translator.on("draft", Reply(numbered(GOOD)[:-12], finish=None), then=self.without_reason)
         assert "ends in mid-sentence" in tomeglot.translate().stderr
-        assert work_of(translator, proofreader) == ["summary", "draft", "draft", "review", "proofread"]
+        assert work_of(translator, proofreader) == ["summary", "draft", "draft", "review"]
         assert (tomeglot.result(), tomeglot.findings()) == (GOOD, [])
 
     def test_a_server_that_gives_one_only_at_times_is_believed_the_second_time(self, tomeglot, translator):

@@ -99,7 +99,8 @@ def test_a_server_that_is_down_at_the_start_joins_later(tomeglot, translator, se
 
 
 def test_with_several_translators_the_longest_chapter_starts_first(tomeglot, translator, proofreader, second):
-    tomeglot.write([*scenes_of("Morrin"), *chaptered(5, paragraphs=1), "Chapter 6", *prose(4, length=600)])
+    longest = ["Chapter 6", *prose(4, length=600)]
+    tomeglot.write([*scenes_of("Morrin"), *chaptered(5, paragraphs=1), *longest])
     timeline = tomeglot.folder / "book.ru.tomeglot/timeline.jsonl"
 
     def all_is_read():
@@ -108,9 +109,7 @@ def test_with_several_translators_the_longest_chapter_starts_first(tomeglot, tra
     for server in (translator, second):
         server.on("glossary", then=until(all_is_read))
     tomeglot.translate(*SMALL_CHUNKS)
-    assert "Chapter 6" in [
-        request.paragraphs[0] for server in (translator, second) for request in server.of("draft")[:1]
-    ]
+    assert any(server.of("draft")[0].paragraphs[0] in " ".join(longest) for server in (translator, second))
 
 
 def test_two_models_behind_one_slot_work_in_phases(tomeglot, translator):
@@ -119,16 +118,16 @@ def test_two_models_behind_one_slot_work_in_phases(tomeglot, translator):
     tomeglot.servers = ["--translator", translator.url, "--translator-model", "big", "--proofreader-model", "small"]
     tomeglot.translate()
     models = [request.body["model"] for request in translator.requests if request.stage != "trial"]
-    assert models == ["small"] * 3 + ["big"] * 3 + ["small"] * 6
+    assert models == ["small"] * 3 + ["big"] * 3 + ["small"] * 3
 
 
 def test_the_next_book_of_a_queue_is_drafted_while_the_last_is_proofread(tomeglot, translator, proofreader):
     first, next_one = tomeglot.write(prose(2)), tomeglot.write(prose(2, seed=5), "next.txt")
-    proofreader.on("proofread", until(lambda: len(translator.of("draft")) == 2))
+    proofreader.on("review", until(lambda: len(translator.of("draft")) == 2))
     result = tomeglot.translate("next.txt", "--json", "--skip", "summary")
     assert [json.loads(line)["book"] for line in result.stdout.splitlines()] == ["book.txt", "next.txt"]
     assert tomeglot.result() + tomeglot.result("next.ru.txt") == [translate(text) for text in first + next_one]
-    assert [stage["requests"] for stage in report_of(tomeglot)["stages"]] == [1, 1, 1]
+    assert [stage["requests"] for stage in report_of(tomeglot)["stages"]] == [1, 1]
 
 
 def test_a_queue_may_name_a_book_twice(tomeglot, translator):

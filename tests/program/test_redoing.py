@@ -172,8 +172,8 @@ class TestRedo:
     @pytest.mark.parametrize(
         ("stage", "stages"),
         [
-            ("summary", "summary draft review proofread"),
-            ("review", "review proofread"),
+            ("summary", "summary draft review"),
+            ("review", "review"),
             ("correct", "correct proofread"),
             ("proofread", "proofread"),
         ],

@@ -217,7 +217,7 @@ def test_a_chunk_that_fails_is_named_and_alone_asked_for_again(tomeglot, transla
     tomeglot.translate("--set", "chunk_tokens=200")
     assert asked(translator) == [[source[1]]]
     assert translator.of("draft")[0].body["seed"] not in failed_seeds
-    assert [request.stage for request in proofreader.requests] == ["trial", "review", "proofread"]
+    assert [request.stage for request in proofreader.requests] == ["trial", "review"]
     assert (tomeglot.result(), tomeglot.findings()) == ([translate(text) for text in source], [])
 
 

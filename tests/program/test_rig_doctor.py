@@ -60,6 +60,7 @@ HEAD = "--set rig.translator.mtp_model={shelf}/"
 SOUND = Case()
 
 # The kind, words that it must say, where it is raised, and where it is not.
+ONE_SLOT = "--set rig.slots=1"
 CASES = [
     ("ecc", "nvidia-smi -i 0 -e 0", Case(card={"ecc.mode.current": "Enabled"}), SOUND),
     ("ecc", "1.5 GB", Case("--hardware p40:ecc"), Case("--hardware p100:ecc")),
@@ -104,9 +105,26 @@ CASES = [
         Case(model="dense", server={"flags": SUMMER_2025}),
     ),
     ("mtp-untrained", "1.02", Case(model="untrained"), SOUND),
-    ("mtp-no-gate", "p-min", Case("--set rig.mtp_gate=0"), Case("--set rig.mtp_gate=0 --set rig.mtp_depth=0")),
-    ("mtp-gate-ignored", "Update", Case(server={"flags": MAY_2026}), Case(server={"flags": CURRENT})),
-    ("mtp-off", "not used", Case("--set rig.mtp_depth=0"), Case("--set rig.mtp_depth=0", "dense")),
+    ("mtp-no-gate", "p-min", Case(f"{ONE_SLOT} --set rig.mtp_gate=0"), Case("--set rig.mtp_gate=0 --set rig.slots=12")),
+    (
+        "mtp-gate-ignored",
+        "Update",
+        Case(ONE_SLOT, server={"flags": MAY_2026}),
+        Case(ONE_SLOT, server={"flags": CURRENT}),
+    ),
+    ("mtp-off", "not used", Case(f"{ONE_SLOT} --set rig.mtp_depth=0"), Case("--set rig.mtp_depth=0")),
+    (
+        "split-batch",
+        "no gate",
+        Case("--set rig.slots=4 --set rig.mtp_depth=2 --set rig.mtp_gate=0.8"),
+        Case("--set rig.slots=4"),
+    ),
+    (
+        "pascal-slots",
+        "12 and more",
+        Case("--set rig.slots=8 --set rig.mtp_depth=0"),
+        Case("--set rig.slots=4 --set rig.mtp_depth=0"),
+    ),
     ("missing-shard", "holed-00002-of-00003", Case(model="holed-00001-of-00003"), Case(model=LARGE)),
     ("later-shard", LARGE, Case(model="large-00003-of-00003"), Case(model=LARGE)),
     ("cut-off", "its last", Case(model="cut"), SOUND),

@@ -12,6 +12,7 @@ from support import full_size_models as models
 from support.fake_machine import CURRENT, P40, RTX_3060, SUMMER_2025, Machine
 
 MIB = 1 << 20
+ONE_SLOT = ["--set", "rig.slots=1"]
 
 # What all three reference rigs are to share.
 COMMON = {"--n-gpu-layers": "999", "--flash-attn": "on", "--cache-type-k": "q8_0", "--cache-type-v": "q8_0"}
@@ -40,7 +41,9 @@ def reason(server: dict[str, Any], topic: str) -> str:
 
 
 def test_rig_a(machine: Machine, files: dict[str, Path]) -> None:
-    plan = machine.plan(*given(files, "gemma", "head", "qwen"), "--hardware", "p40,p40,ram=64")
+    plan = machine.plan(
+        *given(files, "gemma", "head", "qwen"), "--hardware", "p40,p40,ram=64", "--profile", "rig-a-published"
+    )
     gemma, qwen = plan["servers"]
     both = {**COMMON, "--ctx-size": "65536", "--ubatch-size": "2048", "--load-mode": "mlock", "--reasoning": "off"}
     both |= {"--checkpoint-min-step": "1024", "--cache-ram": "8192", "--predict": "32768", "--top-p": "0.95"}
@@ -68,7 +71,9 @@ def test_rig_b(machine: Machine, files: dict[str, Path]) -> None:
 
 def test_rig_c(machine: Machine, files: dict[str, Path]) -> None:
     def plan(name: str, *flags: object) -> dict[str, Any]:
-        return machine.plan(*given(files, name), "--hardware", "32GB,ram=256", *flags)["servers"][0]
+        return machine.plan(*given(files, name), "--hardware", "32GB,ram=256", *ONE_SLOT, "--context", 65536, *flags)[
+            "servers"
+        ][0]
 
     server = plan("122b")
     expected = {"--ctx-size": "65536", "--load-mode": "none", "--spec-draft-n-max": "6", "--spec-draft-p-min": "0.75"}
@@ -76,14 +81,14 @@ def test_rig_c(machine: Machine, files: dict[str, Path]) -> None:
     assert server["flags"].items() >= {**COMMON, **expected}.items()
     moved = int(server["flags"]["--n-cpu-moe"])
     assert 30 <= moved <= 38 and server["fits"]
-    assert not plan("122b", "--set", f"rig.n_cpu_moe={moved - 1}", "--set", "rig.ubatch=2048", "--context", 65536,
+    assert not plan("122b", "--set", f"rig.n_cpu_moe={moved - 1}", "--set", "rig.ubatch=2048",
                     "--set", "rig.mtp_depth=6", "--set", "rig.gpu_layers=99")["fits"]  # fmt: skip
     assert int(plan("397b")["flags"]["--n-cpu-moe"]) > moved
 
 
 def test_the_budget_agrees_with_a_published_log(machine: Machine, files: dict[str, Path]) -> None:
     """llama.cpp's pull request 23269 logs 1280 MiB of cache and 188.44 MiB of state. The head's cache is 128 more."""
-    flags = ["--hardware", "48GB", "--set", "rig.cache_type=f16", "--set", "rig.mtp_depth=2"]
+    flags = [*ONE_SLOT, "--hardware", "48GB", "--set", "rig.cache_type=f16", "--set", "rig.mtp_depth=2"]
     (card,) = machine.plan(*given(files, "qwen"), *flags)["servers"][0]["memory"]["cards"]
     assert (card["cache"] / MIB, round(card["state"] / MIB, 2)) == (1280 + 128, 188.44)
 
@@ -118,7 +123,7 @@ def test_two_models_are_placed(
 
 def test_a_dense_model_gives_up_context_and_then_layers(machine: Machine, files: dict[str, Path]) -> None:
     def plan(hardware: str) -> tuple[int, int]:
-        (server,) = machine.plan(*given(files, "dense"), "--hardware", hardware)["servers"]
+        (server,) = machine.plan(*given(files, "dense"), "--hardware", hardware, *ONE_SLOT)["servers"]
         assert server["fits"] and server["flags"]["--ctx-checkpoints"] == "0"
         # N-gram drafts need no head, but pay only if the cards have every layer.
         is_on_cards = server["flags"]["--n-gpu-layers"] == "999"
@@ -250,7 +255,7 @@ def test_the_printed_line_survives_a_shell_and_hides_the_key(machine: Machine, f
         ("--hardware p41", "--hardware: rig.hardware: 'p41' is not"),
         ("--hardware p40:x3", "'x3' is not"),
         ("--hardware p40,ram=lots", "'ram=lots' needs a size"),
-        ("--profile 20gb", "The built-in ones are 12gb, 16gb"),
+        ("--profile 20gb", "The built-in ones are 12gb-q4, 12gb, 16gb"),
         ("--model {dense} --hardware p40 --cards 1", "there is no card 1"),
         ("--model {head}", "only an MTP file"),
         ("--model {dense} --model {dense} --model {dense}", "got 3 models"),

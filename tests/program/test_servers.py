@@ -23,12 +23,13 @@ def retries(tomeglot):
 
 
 def test_llama_server_gets_rig_a_s_sampling(tomeglot, translator, proofreader):
-    tomeglot.translate()
+    tomeglot.translate("--set", "proofread_in_review=false")
     names = ["top_k", "top_p", "min_p", "repeat_penalty", "presence_penalty"]
     draft = translator.of("draft")[0].body
     assert [draft[name] for name in names] == [64, 0.95, 0.02, 1, 0]
     assert [proofreader.of("review")[0].body[name] for name in names] == [20, 0.95, 0.05, 1, 1.5]
     assert [proofreader.of("proofread")[0].body[name] for name in names] == [20, 0.95, 0.05, 1, 0]
+    assert "samplers" not in draft and proofreader.of("review")[0].body["samplers"][:2] == ["top_k", "penalties"]
     assert draft["stream"] and draft["return_progress"] and draft["grammar"]
     assert draft["chat_template_kwargs"] == {"enable_thinking": False}
 
@@ -114,7 +115,7 @@ def test_a_stage_overrides_its_role_even_the_server(tomeglot, translator, proofr
 def test_one_server_plays_both_roles(tomeglot, translator, flag):
     tomeglot.servers = [flag, translator.url.removeprefix("http://")]
     tomeglot.translate()
-    assert [request.stage for request in translator.requests] == ["trial", "summary", "draft", "review", "proofread"]
+    assert [request.stage for request in translator.requests] == ["trial", "summary", "draft", "review"]
 
 
 def test_a_wrong_url_fails_before_any_work(tomeglot, translator):
@@ -130,7 +131,9 @@ def test_a_server_that_cannot_return_json_fails_the_trial(tomeglot, proofreader)
 
 
 def test_a_grammar_of_the_users_own_for_drafts_does_not_fail_the_trial(tomeglot, translator):
-    translator.on("trial", then=lambda request: "[1] Bonjour." if "grammar" in request.body else '{"ok": true}')
+    translator.on(
+        "trial", then=lambda request: "[1] Bonjour." if request.body["grammar"] == "root ::= .*" else '{"ok": true}'
+    )
     tomeglot.translate("--set", 'stages.draft.extra_body={"grammar": "root ::= .*"}')
     assert tomeglot.result() == GOOD
 

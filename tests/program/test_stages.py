@@ -113,7 +113,7 @@ def test_a_correction_that_does_not_help_is_not_repeated(tomeglot, proofreader, 
 def test_a_side_stage_that_always_fails_costs_no_translation(tomeglot, proofreader, stage):
     source = tomeglot.write(prose(1))
     proofreader.on(stage, then="Looks fine to me!")
-    tomeglot.translate()
+    tomeglot.translate("--set", "proofread_in_review=false")
     assert (tomeglot.result(), len(proofreader.of(stage))) == ([translate(source[0])], 3)
     assert tomeglot.findings() == ["stage-failed"]
 
@@ -257,7 +257,7 @@ def test_draft_mode_stops_and_a_full_run_goes_on(tomeglot, translator, proofread
     assert (stages(translator), stages(proofreader)) == (["draft"], ["summary"])
     assert tomeglot.result() == [translate(text) for text in source]
     tomeglot.translate()
-    assert (stages(translator), stages(proofreader)) == (["draft"], ["summary", "review", "proofread"])
+    assert (stages(translator), stages(proofreader)) == (["draft"], ["summary", "review"])
 
 
 @pytest.mark.parametrize("skipped", ["summary", "review", "correct", "proofread"])
@@ -300,7 +300,6 @@ def test_json_mode_sends_prose_as_json(tomeglot, translator, mode):
     draft = translator.of("draft")[0]
     assert draft.in_json
     assert "paragraphs" in draft.schema["properties"]
-    assert "grammar" not in draft.body
     assert tomeglot.result() == ["Схе саид «бацк\\сласх» то тхе цаптаин.", translate(source[1])]
 
 

@@ -15,6 +15,7 @@ from support.program import wait_until
 from support.real_servers import free_port
 from support.scripted_server import translate
 
+ONE_SLOT = ["--set", "rig.slots=1"]
 ONE = ["--model", "writer.gguf"]
 TWO = [*ONE, "--model", "reader.gguf"]
 IMPATIENT = ["--set", "translator.timeout=1", "--set", "proofreader.timeout=1"]
@@ -110,7 +111,7 @@ def test_a_dead_or_frozen_server_comes_back_at_its_address(tomeglot, rig, fault,
 @pytest.mark.slow
 def test_a_slow_or_stuck_server_is_restarted(tomeglot, rig, paces, report):
     rig.simulate(paces=paces, after_restart={"paces": [40]})
-    process, _ = bring_up(tomeglot, *ONE, *IMPATIENT)
+    process, _ = bring_up(tomeglot, *ONE, *ONE_SLOT, *IMPATIENT)
     wait_until(lambda: len(rig.launches) > 1)
     assert report in stop(tomeglot, process)
 
@@ -139,7 +140,7 @@ def test_nothing_is_left_behind(tomeglot, rig, ending):
 def test_experts_move_to_ram_until_the_model_fits(tomeglot, rig):
     rig.simulate(least_n_cpu_moe=2)
     tomeglot.write(prose(1))
-    assert "Trying --n-cpu-moe 1" in tomeglot.translate("--model", "reader.gguf").stderr
+    assert "Trying --n-cpu-moe 1" in tomeglot.translate("--model", "reader.gguf", *ONE_SLOT).stderr
     tried = [int(launch["flags"].get("--n-cpu-moe", 0)) for launch in rig.launches]
     assert tried[:2] == [0, 1] and tried[2] >= 2 and len(tried) == 3
 
@@ -157,14 +158,14 @@ CUBLAS = "ggml-cuda.cu:119: CUDA error\nCUDA error: the resource allocation fail
 def test_a_model_without_experts_is_tried_smaller_whatever_the_message(tomeglot, rig, complaint, tried):
     rig.simulate(most_layers=1, complaint=complaint)
     source = tomeglot.write(prose(1))
-    assert "Trying --n-gpu-layers 1" in tomeglot.translate(*ONE).stderr
+    assert "Trying --n-gpu-layers 1" in tomeglot.translate(*ONE, *ONE_SLOT).stderr
     assert tomeglot.result() == list(map(translate, source))
     flags = [launch["flags"] for launch in rig.launches]
     assert [(int(each["--ubatch-size"]), int(each["--n-gpu-layers"])) for each in flags] == tried
 
 
 def test_a_server_that_keeps_crashing_at_work_is_made_smaller(tomeglot, rig):
-    process, (server,) = bring_up(tomeglot, *ONE)
+    process, (server,) = bring_up(tomeglot, *ONE, *ONE_SLOT)
     for count in (1, 2):
         os.kill(rig.launches[-1]["pid"], signal.SIGABRT)
         assert any("is running again" in line for line in process.stderr)
@@ -184,7 +185,7 @@ def test_a_server_that_keeps_crashing_at_work_is_made_smaller(tomeglot, rig):
 def test_a_server_that_cannot_start_ends_the_run_with_its_reason(tomeglot, rig, simulation, report, launches):
     rig.simulate(**simulation)
     tomeglot.write(prose(1))
-    assert report in tomeglot.translate(*ONE, code=1).stderr
+    assert report in tomeglot.translate(*ONE, *ONE_SLOT, code=1).stderr
     assert len(rig.launches) == launches
 
 
@@ -255,4 +256,4 @@ def test_phases_can_keep_to_reading_order(tomeglot, rig, small_card):
     tomeglot.write(chaptered(2))
     tomeglot.translate(*TWO, "--set", "rig.reading_order=true")
     stages = [stage for _, stage, *_ in rig.requests if stage != "trial"]
-    assert stages == ["summary", "draft", "review", "proofread"] * 2
+    assert stages == ["summary", "draft", "review"] * 2

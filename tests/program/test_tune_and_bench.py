@@ -12,8 +12,8 @@ from support.program import wait_until
 from support.real_servers import free_port
 from support.simulated_rig import BEST, speeds
 
-TUNE = ["rig", "tune", "book.txt", "--from", "en", "--to", "ru", "--json"]
-BENCH = ["rig", "bench", "--context", 16384]
+TUNE = ["rig", "tune", "book.txt", "--from", "en", "--to", "ru", "--json", "--set", "rig.slots=1"]
+BENCH = ["rig", "bench", "--context", 16384, "--set", "rig.slots=1"]
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +25,7 @@ def book(tomeglot):
 def test_the_best_settings_are_found_saved_and_used(tomeglot, rig):
     (server,) = json.loads(tomeglot.run(*TUNE, "--model", "reader.gguf").stdout)["servers"]
     assert server["finished"]
-    assert server["best"] == BEST | {"n_cpu_moe": 0, "addon": False}
+    assert server["best"] == BEST | {"slots": 1, "n_cpu_moe": 0, "addon": False}
     assert any(candidate["settings"]["mtp_depth"] == 0 for candidate in server["candidates"])
 
     assert "Using the profile tuned" in tomeglot.translate().stderr

@@ -42,6 +42,7 @@ class Program:
         self.environment |= {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
         self.environment |= home_in(folder) | {"HF_ENDPOINT": translator.url, "HF_TOKEN": ""}
         self.environment["TOMEGLOT_RIG_ADDON"] = "false"  # its self-test takes a second or two
+        self.environment["TOMEGLOT_RIG_SLOT_TRIAL"] = "false"  # it starts each server several times
         self.started = []
 
     def start(self, *arguments, **options):

@@ -10,7 +10,10 @@ import re
 import threading
 import time
 from dataclasses import dataclass, field
+from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from support.json_grammars import schema_of_grammar
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 CYRILLIC = "абцдефгхийклмнопщрстувшжыз"
@@ -54,9 +57,10 @@ class Request:
             return [item["text"] for item in json.loads(self.user.rsplit("\n", 1)[-1])["paragraphs"]]
         return re.findall(r"^\[\d+\] (.*)$", self.user, re.MULTILINE)
 
-    @property
+    @cached_property
     def schema(self):
-        return self.body.get("format") or self.body.get("response_format", {}).get("json_schema", {}).get("schema")
+        given = self.body.get("format") or self.body.get("response_format", {}).get("json_schema", {}).get("schema")
+        return given or schema_of_grammar(self.body.get("grammar", ""))
 
     @property
     def limit(self):
@@ -82,6 +86,7 @@ class Reply:
     finish: str | None = "stop"
     endless: str = ""  # streamed after the text until the client hangs up
     pace: float = 0.002  # seconds between those pieces
+    token_seconds: float = 0  # between the pieces of the text
     then: str = ""  # after the text: "drop", "error", "silence", "pings", or "end" with no last event
     prompt_tokens: int = 0
     timings: dict = field(default_factory=dict)
@@ -226,7 +231,10 @@ class Handler(BaseHTTPRequestHandler):
         thoughts = owner.split_tokens(reply.thoughts)
         self.send("" if reply.hides_thoughts else self.deltas(thoughts[:limit], thinking=True))
         pieces = thoughts + owner.split_tokens(reply.text)
-        self.send(self.deltas(pieces[len(thoughts) : limit]))
+        text = pieces[len(thoughts) : limit]
+        for part in [[piece] for piece in text] if reply.token_seconds else [text]:
+            self.send(self.deltas(part))
+            time.sleep(reply.token_seconds)
         while reply.endless and len(pieces) <= limit:
             self.send(self.deltas([reply.endless]))
             pieces.append(reply.endless)
@@ -254,6 +262,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class QuietServer(ThreadingHTTPServer):
+    request_queue_size = 64  # all the slots may connect at once
+
     def finish_request(self, request, client_address):
         with contextlib.suppress(ConnectionError):  # tests kill their clients
             super().finish_request(request, client_address)
@@ -262,13 +272,13 @@ class QuietServer(ThreadingHTTPServer):
 class ScriptedServer:
     handler = Handler
 
-    def __init__(self, dialect="llama", context=32768, key="", models=("scripted",), port=0):
+    def __init__(self, dialect="llama", context=32768, key="", models=("scripted",), port=0, slots=1):
         self.dialect, self.context, self.key, self.models = dialect, context, key, models
         self.reported_model = "scripted"  # in replies, where it need not be the name that was asked for
         self.script = lambda request: None
         self.outage = None  # an HttpError for every request
         self.characters_per_token = 4
-        self.slots = 1
+        self.slots = slots
         self.requests = []
         self.closing = threading.Event()
         self.port = port

@@ -22,7 +22,7 @@ BEST = {"mtp_depth": 6, "mtp_gate": 0.6, "ubatch": 1024, "cache_type": "f16"}
 
 def speeds(mtp_depth: int, mtp_gate: float, ubatch: int, cache_type: str, n_cpu_moe: int = 0) -> tuple[float, float]:
     """Prefill and decode. They peak at BEST, and a deeper draft wants a higher gate."""
-    prefill = 1000 * (1 - 0.08 * abs(math.log2(ubatch / 1024))) * (0.87 if mtp_depth else 1)
+    prefill = 1000 * (1 - 0.12 * abs(math.log2(ubatch / 1024))) * (0.87 if mtp_depth else 1)
     gain = 0.5 * math.exp(-(math.log(mtp_depth / 6) ** 2)) if mtp_depth else 0
     waste = 0.9 * (mtp_gate - 0.3 - 0.05 * mtp_depth) ** 2 if mtp_depth else 0
     decode = 40 * (1 + gain) / (1 + waste) * (1.06 if cache_type == "f16" else 1)
@@ -60,9 +60,12 @@ class SimulatedServer(ScriptedServer):
             "cache_type": flags["--cache-type-k"],
             "n_cpu_moe": int(flags.get("--n-cpu-moe", 0)),
         }
-        self.cached = 0
+        self.cached, self.filled_slots = 0, 1
         key, model = os.environ.get("LLAMA_API_KEY", ""), Path(flags["--model"]).name
-        super().__init__(context=int(flags["--ctx-size"]), key=key, models=[model], port=int(flags["--port"]))
+        slots = int(flags["--parallel"])
+        super().__init__(
+            context=int(flags["--ctx-size"]) // slots, key=key, models=[model], port=int(flags["--port"]), slots=slots
+        )
         self.script = self.answer
 
     def answer(self, request: Request) -> object:
@@ -81,6 +84,10 @@ class SimulatedServer(ScriptedServer):
         noise = random.gauss(1, self.simulation.get("noise", 0))
         noise *= self.simulation.get("addon_speed", 1) if "addon" in os.environ.get("LD_PRELOAD", "") else 1
         prefill, decode = (speed * noise for speed in speeds(**self.settings))
+        if body["n_predict"] == 1:  # the slots that are to write together are filled first, from the lowest
+            self.filled_slots = body.get("id_slot", 0) + 1
+        together = self.filled_slots if "id_slot" in body else 1
+        decode *= min(together, self.simulation.get("most_slots_that_pay", together)) ** 0.5 / together
         cached = min(self.cached, len(body["prompt"]) - 1) if body["cache_prompt"] else 0
         self.cached, read, written = len(body["prompt"]), len(body["prompt"]) - cached, body["n_predict"]
         drafted = int(written * self.settings["mtp_depth"] * (1.1 - self.settings["mtp_gate"]))
@@ -113,6 +120,8 @@ def serve(folder: Path, arguments: list[str]) -> None:
         sys.exit(
             "ggml_backend_cuda_buffer_type_alloc_buffer: allocating 9 MiB on device 0: cudaMalloc failed: out of memory"
         )
+    if int(flags["--parallel"]) > simulation.get("most_slots", math.inf):
+        sys.exit("cudaMalloc failed: out of memory")
     if int(flags["--n-gpu-layers"]) > simulation.get("most_layers", math.inf):
         sys.exit(simulation["complaint"])
     if simulation.get("broken") is not None:

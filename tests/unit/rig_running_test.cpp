@@ -102,6 +102,24 @@ TEST(Watchdog, RestartsOnlyForASlowDownThatLasts) {
   EXPECT_FALSE(calls_for_restart({{10, 400, 4000, 20}, {50, 40}}));  // n-gram drafts set no standard
 }
 
+TEST(Watchdog, TakesAFullerBatchForNoSlowDown) {
+  const auto restarts = [](double busy_later, double speed_later) {
+    Watchdog watchdog(Seconds(600), {}, 16);
+    ServerMetrics metrics{.busy = true, .deepest_context = 4000};
+    bool does = false;
+    for (int spell = 0; spell < 20; ++spell) {
+      metrics.tokens_written += 20'000;
+      metrics.batches += 20'000 / (spell < 10 ? 4 : busy_later);
+      metrics.seconds_writing += 20'000 / (spell < 10 ? 25 : speed_later);
+      does = does || watchdog.look({}, metrics);
+    }
+    return does;
+  };
+  EXPECT_FALSE(restarts(16, 8));
+  EXPECT_FALSE(restarts(1, 45));
+  EXPECT_TRUE(restarts(4, 8));
+}
+
 TEST(Watchdog, TellsAnIdleServerFromAStuckOne) {
   const Clock::time_point later{std::chrono::hours(1)};
   for (const bool busy : {false, true}) {

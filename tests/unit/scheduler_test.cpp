@@ -103,7 +103,7 @@ TEST(Scheduler, TheProofreaderReviewsOnceItIsFarEnoughAhead) {
 
 TEST(Scheduler, OnlySeveralTranslatorsPassAChapter) {
   for (const size_t translators : {1, 2}) {
-    FakeBook book({1, 1, 2}, {}, {.translators = translators});
+    FakeBook book({1, 1, 2, 2, 3, 3, 4, 4, 5, 5}, {}, {.translators = translators});
     book.run(Role::proofreader);
     EXPECT_EQ(book.start(Role::translator).value().chunk, 0U);
     const auto second = book.start(Role::translator);
@@ -145,7 +145,8 @@ TEST(Scheduler, EveryBookEndsInWhateverOrderRepliesCome) {
     auto chapters = *rc::gen::container<std::vector<int>>(*rc::gen::inRange<size_t>(1, 12), rc::gen::inRange(1, 30));
     std::ranges::sort(chapters);
     FakeBook book(chapters, {.mode = *rc::gen::element(Mode::full, Mode::draft, Mode::classic)},
-                  {*rc::gen::inRange<size_t>(1, 4), *rc::gen::arbitrary<bool>()});
+                  {*rc::gen::inRange<size_t>(1, 9), *rc::gen::arbitrary<bool>(), *rc::gen::arbitrary<bool>(),
+                   *rc::gen::inRange<size_t>(0, 2)});
     std::vector<Job> out;
     while (book.scheduler().has_work()) {
       while (auto job = book.start()) {

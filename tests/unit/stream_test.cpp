@@ -20,7 +20,8 @@ class PlainDialect : public Dialect {
 ChatResult read_in_pieces(std::string_view bytes, const std::function<size_t()>& piece_size) {
   const PlainDialect dialect;
   const ChatRequest request{.reply_tokens = 100};
-  ReplyStream stream(dialect, request, "");
+  std::atomic<Clock::time_point> progress;
+  ReplyStream stream(dialect, request, "", progress);
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, piece_size());
     stream.feed(piece);

@@ -83,6 +83,7 @@ class PassageFinder {
       report_if_skipped(element);
       return;
     }
+    m_follows_rule = m_follows_rule || is_one_of(element.name, "hr empty-line");
     read_attributes(element);
     context = within(element, context);
     for (Nodes rest = element.children; !rest.empty();) {
@@ -197,6 +198,7 @@ class PassageFinder {
     passage.unit.role = passage.heading_level > 0 ? UnitRole::heading : UnitRole::paragraph;
     passage.unit.role = context.is_label ? UnitRole::label : passage.unit.role;
     passage.is_reference = context.is_reference && passage.heading_level == 0;
+    passage.unit.follows_rule = !context.is_label && std::exchange(m_follows_rule, false);
     passage.is_inset = context.is_inset;
     passage.block = context.block;
     return m_passages.emplace_back(std::move(passage));
@@ -209,6 +211,7 @@ class PassageFinder {
 
   std::string_view m_file;
   bool m_has_headings = false;
+  bool m_follows_rule = false;
   std::vector<Passage> m_passages;
 };
 

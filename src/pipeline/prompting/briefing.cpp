@@ -138,14 +138,9 @@ std::string brief_previous(const StageContext& context) {
 
 /// Leaves out any that would teach a wrong name.
 std::string brief_phrases(const StageContext& context) {
-  const std::string source = source_of_job(context);
-  std::string names;
-  for (const auto& mention : context.setup().glossary.mentions_in(source)) {
-    names.append(source, mention.at, mention.size).append(" ");
-  }
   Room room(context.setup().budget.summary_characters);
   std::vector<std::string> lines;
-  for (const Precedent& precedent : context.memory().precedents(context.job().chunk, source, names)) {
+  for (const Precedent& precedent : context.memory().precedents(context.job().chunk, source_of_job(context))) {
     const std::string line = fmt::format("- {} = {}", precedent.source, precedent.translation);
     if (inspect_names(context.checker().sample(precedent.source, precedent.translation)).faults.empty() &&
         room.take(line)) {

@@ -99,8 +99,15 @@ Prompts::Prompts(const fs::path& folder)
       text.append(line.substr(0, line.find_last_not_of(k_ascii_spaces) + 1)).append("\n");
     }
     check_override(path, text, built_in->second);
+    if (trim(text) != trim(built_in->second)) {
+      m_changed.insert(built_in->first);
+    }
     built_in->second = text;
   }
+}
+
+bool Prompts::is_changed(const std::string& prompt) const {
+  return m_changed.contains(prompt + ".system.txt") || m_changed.contains(prompt + ".user.txt");
 }
 
 std::string Prompts::fill(const std::string& file, const PromptValues& values) const {

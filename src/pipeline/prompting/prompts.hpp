@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "platform/files.hpp"
@@ -21,10 +22,14 @@ class Prompts {
   /// By file name.
   const std::map<std::string, std::string>& files() const { return m_files; }
 
+  /// Whether the user has reworded the system or the user message of that name.
+  bool is_changed(const std::string& prompt) const;
+
   std::string fill(const std::string& file, const PromptValues& values) const;
 
  private:
   std::map<std::string, std::string> m_files;
+  std::set<std::string> m_changed;
 };
 
 }  // namespace tomeglot

@@ -41,6 +41,7 @@ StoryMemory::StoryMemory(const Backstory& backstory, const WorkState& work, cons
                          const Language& language)
     : m_backstory(backstory),
       m_work(work),
+      m_glossary(glossary),
       m_cast(backstory.cast(glossary, work.chunks())),
       m_stemmer(language),
       m_sources(all_sources(backstory.memory, work)),
@@ -101,9 +102,9 @@ std::vector<Episode> StoryMemory::recall(size_t chunk, std::span<const Character
   return recalled;
 }
 
-std::vector<Precedent> StoryMemory::precedents(size_t chunk, std::string_view text, std::string_view names) const {
+std::vector<Precedent> StoryMemory::precedents(size_t chunk, std::string_view text) const {
   std::vector<Precedent> found;
-  for (const auto& recurrence : m_phrasebook.find(text, m_first_source[chunk], names)) {
+  for (const auto& recurrence : recurrences(chunk, text)) {
     if (const Precedent paragraph = precedent(recurrence.paragraph); !paragraph.translation.empty()) {
       Precedent sentences = sentences_around(paragraph, recurrence.first_word, recurrence.word_count);
       if (std::ranges::count(found, sentences.source, &Precedent::source) == 0) {
@@ -112,6 +113,33 @@ std::vector<Precedent> StoryMemory::precedents(size_t chunk, std::string_view te
     }
   }
   return found;
+}
+
+std::span<const size_t> StoryMemory::chunks_quoted_by(size_t chunk) {
+  constexpr size_t k_most_that_fit_a_prompt = 3;
+  const auto [known, is_new] = m_quoted_chunks.try_emplace(chunk);
+  if (is_new) {
+    const auto own =
+        std::span(m_sources).subspan(m_first_source[chunk], m_first_source[chunk + 1] - m_first_source[chunk]);
+    for (const auto& recurrence : recurrences(chunk, join(own, "\n"))) {
+      if (recurrence.paragraph >= m_first_source.front() && known->second.size() < k_most_that_fit_a_prompt) {
+        known->second.push_back(chunk_of(recurrence.paragraph));
+      }
+    }
+  }
+  return known->second;
+}
+
+std::vector<Phrasebook::Recurrence> StoryMemory::recurrences(size_t chunk, std::string_view text) const {
+  std::string names;
+  for (const auto& mention : m_glossary.mentions_in(text)) {
+    names.append(text, mention.at, mention.size).append(" ");
+  }
+  return m_phrasebook.find(text, m_first_source[chunk], names);
+}
+
+size_t StoryMemory::chunk_of(size_t paragraph) const {
+  return static_cast<size_t>(std::ranges::upper_bound(m_first_source, paragraph) - m_first_source.begin()) - 1;
 }
 
 size_t StoryMemory::first_episode_of_chapter(size_t chunk) const {
@@ -136,8 +164,7 @@ Precedent StoryMemory::precedent(size_t paragraph) const {
   if (paragraph < m_first_source.front()) {
     return m_backstory.memory.precedents[paragraph];
   }
-  const auto chunk = static_cast<size_t>(std::ranges::upper_bound(m_first_source, paragraph) - m_first_source.begin());
-  for (const Segment& segment : m_work.chunk(chunk - 1).segments) {
+  for (const Segment& segment : m_work.chunk(chunk_of(paragraph)).segments) {
     if (plain_text(segment.source) == m_sources[paragraph]) {
       return {m_sources[paragraph], plain_text(segment.draft)};
     }

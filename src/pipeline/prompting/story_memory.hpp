@@ -40,23 +40,30 @@ class StoryMemory {
   std::vector<Episode> recall(size_t chunk, std::span<const Character> subjects) const;
 
   /// Earlier sentences that share a rare phrase with `text`, the most telling first.
-  std::vector<Precedent> precedents(size_t chunk, std::string_view text, std::string_view names) const;
+  std::vector<Precedent> precedents(size_t chunk, std::string_view text) const;
+
+  /// Those of this volume that have its most telling precedents, drafted or not.
+  std::span<const size_t> chunks_quoted_by(size_t chunk);
 
  private:
   /// Episodes are numbered through the earlier volumes, and on through this one's chunks.
   size_t first_episode_of_chapter(size_t chunk) const;
   Episode episode(size_t number) const;
+  std::vector<Phrasebook::Recurrence> recurrences(size_t chunk, std::string_view text) const;
+  size_t chunk_of(size_t paragraph) const;
   Precedent precedent(size_t paragraph) const;
   TextIndex::Words stems_of(std::string_view text) const;
 
   const Backstory& m_backstory;
   const WorkState& m_work;
+  const Glossary& m_glossary;
   Cast m_cast;
   Stemmer m_stemmer;
   TextIndex m_episodes;
   std::vector<std::string> m_sources;  ///< the earlier volumes' paragraphs, then this one's segments
   std::vector<size_t> m_first_source;  ///< by chunk
   Phrasebook m_phrasebook;
+  std::map<size_t, std::vector<size_t>> m_quoted_chunks;
 };
 
 }  // namespace tomeglot

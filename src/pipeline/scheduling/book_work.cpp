@@ -7,11 +7,21 @@
 namespace tomeglot {
 namespace {
 
-Capacity capacity_of(const std::vector<Server>& servers) {
+Capacity capacity_of(const std::vector<Server>& servers, bool speculates = false) {
   const size_t translators = sum_of(servers, [](const Server& server) {
-    return server.bindings.contains({Stage::draft, Role::translator}) ? server.slots : 0;
+    const auto binding = server.bindings.find({Stage::draft, Role::translator});
+    if (binding == server.bindings.end()) {
+      return size_t{0};
+    }
+    return server.phases == Phases::none ? server.slots_in_use()
+                                         : std::min(server.slots, binding->second.model->slots());
   });
-  return {std::max<size_t>(translators, 1), servers.front().phases != Phases::none};
+  const auto only_drafts = [](const Server& server) {
+    return server.bindings.contains({Stage::draft, Role::translator}) && !server.bindings.contains(k_fallback) &&
+           !server.bindings.contains({Stage::review, Role::proofreader});
+  };
+  return {std::max<size_t>(translators, 1), servers.front().phases != Phases::none, servers.front().in_reading_order,
+          static_cast<size_t>(std::ranges::count_if(servers, only_drafts)), speculates};
 }
 
 }  // namespace
@@ -21,10 +31,12 @@ BookWork::BookWork(const BookSetup& setup, WorkState& work, StoryMemory& memory,
     : m_setup(setup),
       m_work(work),
       m_memory(memory),
-      m_scheduler(work, setup.budget, capacity_of(servers)),
+      m_servers(servers),
+      m_scheduler(work, setup.budget, capacity_of(servers), std::bind_front(&StoryMemory::chunks_quoted_by, &memory)),
       m_recorder(recorder) {}
 
 std::optional<PendingRequest> BookWork::next(const Server& server, const std::set<Route>& routes) {
+  m_scheduler.set_capacity(capacity_of(m_servers, m_speculates));
   const auto job = m_scheduler.next(routes, server.phases == Phases::by_chapter);
   if (!job) {
     return std::nullopt;
@@ -41,6 +53,7 @@ std::optional<PendingRequest> BookWork::next(const Server& server, const std::se
       .release = [this, context] { m_work.set_busy(context->job().chunk, false); },
       .take =
           [this, context](const std::string& model, const ChatRequest& request, const ChatResult& result) {
+            m_speculates |= context->job().route.stage == Stage::draft && result.usage.drafted_tokens > 0;
             context->set_model(model);
             take_answer(*context, result.answer);
             m_recorder.record(*context, request, result);

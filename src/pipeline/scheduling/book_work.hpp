@@ -22,8 +22,10 @@ class BookWork : public WorkSource {
   const BookSetup& m_setup;
   WorkState& m_work;
   StoryMemory& m_memory;
+  const std::vector<Server>& m_servers;
   Scheduler m_scheduler;
   Recorder& m_recorder;
+  bool m_speculates = false;
 };
 
 /// Just the summaries and folds. They need no glossary, so the proofreader reads while the translator makes one.

@@ -56,8 +56,11 @@ Budget measure_budget(const std::vector<Server>& servers, const PipelineOptions&
                           static_cast<double>(binding.options.headroom()) - rates.instructions;
       const double briefing = std::min(room / 4, k_largest_briefing);
       // The largest request is a correction: the source, the translation, notes of half its size, and a rewrite.
-      const double chunk = (room - briefing) / (1 + 2.5 * rates.expansion);
-      if (chunk < k_smallest_chunk) {
+      const double rewrite = (room - briefing) / (1 + 2.5 * rates.expansion);
+      // Few chunks are corrected whole, so a review sets their size, unless its whole allowance has to fit too.
+      const bool is_sized_for_review = !options.is_serial() && binding.model->is_of_known_kind();
+      const double chunk = is_sized_for_review ? (room - briefing) / (1 + 1.6 * rates.expansion) : rewrite;
+      if (rewrite < k_smallest_chunk) {
         throw ServerError(
             "the context of {} tokens at {} is too small for the {} stage{}. Start the server with a larger one",
             binding.model->context_tokens(), server.name, k_stages[route.stage],
@@ -65,6 +68,7 @@ Budget measure_budget(const std::vector<Server>& servers, const PipelineOptions&
       }
       const double summary = briefing / k_summaries_in_a_briefing / rates.source_per_character;
       budget.chunk_tokens = std::min(budget.chunk_tokens, static_cast<size_t>(chunk));
+      budget.rewrite_tokens = std::min(budget.rewrite_tokens, static_cast<size_t>(rewrite));
       budget.summary_characters = std::clamp<size_t>(static_cast<size_t>(summary), 40, budget.summary_characters);
       budget.source_scale = std::max(budget.source_scale, rates.source_scale);
       budget.expansion = std::max(budget.expansion, rates.expansion);

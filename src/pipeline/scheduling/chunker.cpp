@@ -13,7 +13,7 @@ namespace {
 constexpr size_t k_most_segments = 80;
 
 void add_parts(const Segment& segment, const Budget& budget, std::vector<Segment>& segments) {
-  const double excess = budget.source_tokens(segment.source) / static_cast<double>(budget.chunk_tokens);
+  const double excess = budget.source_tokens(segment.source) / static_cast<double>(budget.largest_rewrite());
   const auto parts =
       excess > 1 ? split_segment(segment, static_cast<size_t>(std::ceil(excess * 1.2))) : std::vector<Segment>{};
   if (parts.size() <= 1) {
@@ -25,15 +25,20 @@ void add_parts(const Segment& segment, const Budget& budget, std::vector<Segment
   }
 }
 
-void pack(std::vector<Segment> segments, int chapter, const Budget& budget, std::vector<Chunk>& chunks) {
+void pack(std::vector<Segment> segments, int chapter, const Budget& budget, const PipelineOptions& options,
+          std::vector<Chunk>& chunks) {
+  constexpr double k_nearly_full = 0.75;
   const auto limit = static_cast<double>(budget.chunk_tokens);
   double left = sum_of(segments, [&](const Segment& segment) { return budget.source_tokens(segment.source); });
   for (size_t next = 0; next < segments.size();) {
     const double share = left / std::max(1.0, std::ceil(left / limit));
+    const double least_without_another_chunk = left - (std::ceil(left / limit) - 1) * limit;
     Chunk& chunk = chunks.emplace_back(Chunk{.chapter = chapter});
     for (double filled = 0; next < segments.size() && chunk.segments.size() < k_most_segments; ++next) {
       const double tokens = budget.source_tokens(segments[next].source);
-      if (filled > 0 && (filled >= share || filled + tokens > limit)) {
+      const double enough =
+          options.starts_scene(segments[next]) ? std::max(k_nearly_full * share, least_without_another_chunk) : share;
+      if (filled > 0 && (filled >= enough || filled + tokens > limit)) {
         break;
       }
       filled += tokens;
@@ -45,8 +50,8 @@ void pack(std::vector<Segment> segments, int chapter, const Budget& budget, std:
 
 }  // namespace
 
-std::vector<Chunk> plan_chunks(std::span<const StoredUnit> units, std::span<const Chunk> planned,
-                               const Budget& budget) {
+std::vector<Chunk> plan_chunks(std::span<const StoredUnit> units, std::span<const Chunk> planned, const Budget& budget,
+                               const PipelineOptions& options) {
   std::unordered_set<UnitId> taken;
   for (const Chunk& chunk : planned) {
     for (const Segment& segment : chunk.segments) {
@@ -61,7 +66,7 @@ std::vector<Chunk> plan_chunks(std::span<const StoredUnit> units, std::span<cons
       add_parts({.unit = unit.id, .source = unit.source}, budget, run);
     }
     if (index + 1 == units.size() || units[index + 1].chapter != unit.chapter || taken.contains(units[index + 1].id)) {
-      pack(std::move(run), unit.chapter, budget, chunks);
+      pack(std::move(run), unit.chapter, budget, options, chunks);
       run.clear();
     }
   }

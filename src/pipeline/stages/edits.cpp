@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "book/tags.hpp"
+#include "pipeline/failures.hpp"
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/prompting/schemas.hpp"
 #include "pipeline/replies/numbered.hpp"
@@ -27,6 +28,9 @@ struct Edit {
     return !find.empty() && !replace.empty() && find != replace && count_characters(find) < k_longest_field &&
            count_characters(replace) < k_longest_field;
   }
+
+  /// The model has looked for a fault, and written down what stands there.
+  bool changes_nothing() const { return !find.empty() && find == replace; }
 
   std::string describe() const {
     const std::string change = is_exact()     ? fmt::format("\"{}\" should be \"{}\"", find, replace)
@@ -61,22 +65,32 @@ bool apply(StageContext& context, const Edit& edit) {
   return at && context.improve(*edit.segment, text.replace(*at, edit.find.size(), edit.replace), edit.describe());
 }
 
-Question ask_for_edits(const StageContext& context, const std::string& prompt, const std::string& list,
-                       PromptValues values) {
+/// Of "notes", which also state a problem, or of "edits".
+Json list_schema(const StageContext& context, std::string_view list) {
   constexpr size_t k_characters_for_each_edit = 300;
-  const std::vector<std::string> paragraphs = context.collect(&Segment::text);
-  const size_t most = std::clamp<size_t>(plain_length(join(paragraphs, "")) / k_characters_for_each_edit, 3, 40);
+  const size_t length = plain_length(join(context.collect(&Segment::text), ""));
   Json fields = {{"paragraph", number_schema(context.size())}};
   if (list == "notes") {
     fields["problem"] = string_schema(k_longest_field);
   }
   fields["find"] = string_schema(k_longest_field);
   fields["replace"] = string_schema(k_longest_field);
-  values["paragraphs"] = write_numbered_lines(paragraphs);
+  return array_schema(object_schema(fields), std::clamp<size_t>(length / k_characters_for_each_edit, 3, 40));
+}
+
+Question ask_for_edits(const StageContext& context, const std::string& prompt, const std::vector<std::string>& lists,
+                       PromptValues values) {
+  constexpr double k_least_for_a_list = 600;
+  Json properties = Json::object();
+  for (const std::string& list : lists) {
+    properties[list] = list_schema(context, list);
+  }
+  values["paragraphs"] = write_numbered_lines(context.collect(&Segment::text));
   return {.prompt = prompt,
           .values = std::move(values),
-          .schema = to_text(object_schema({{list, array_schema(object_schema(fields), most)}})),
-          .reply_tokens = context.source_tokens() * context.setup().budget.expansion + 600};
+          .schema = to_text(object_schema(properties)),
+          .reply_tokens = context.source_tokens() * context.setup().budget.expansion +
+                          k_least_for_a_list * static_cast<double>(lists.size())};
 }
 
 /// Models miscount. A long quotation that stands in just one other paragraph says more than the number does.
@@ -91,15 +105,9 @@ Segment& meant_segment(const StageContext& context, size_t named, std::string_vi
   return context.segment(holders.size() == 1 ? holders[0] : named);
 }
 
-/// Moves the segments on, unless the answer is to be asked for again.
-std::vector<Edit> read_edits(StageContext& context, const Answer& answer, std::string_view list) {
-  const auto items = answer.and_then([&](const std::string& reply) { return read_list(reply, list); });
-  if (!items) {
-    context.fail(items.error());
-    return {};
-  }
+std::vector<Edit> edits_among(const StageContext& context, const Json& items) {
   std::vector<Edit> edits;
-  for (const Json& item : *items) {
+  for (const Json& item : items) {
     const auto field = [&](std::string_view name) { return tidy_line(text_of(member(item, name))); };
     if (const int64_t number = integer_of(member(item, "paragraph"));
         number >= 1 && static_cast<size_t>(number) <= context.size()) {
@@ -112,10 +120,20 @@ std::vector<Edit> read_edits(StageContext& context, const Answer& answer, std::s
   std::erase_if(edits, [&](const Edit& edit) {
     return !seen.emplace(edit.segment, edit.find.empty() ? edit.problem : edit.find).second;
   });
+  return edits;
+}
+
+/// Moves the segments on, unless the answer is to be asked for again.
+std::optional<std::vector<Edit>> read_edits(StageContext& context, const Answer& answer, std::string_view list) {
+  const auto items = answer.and_then([&](const std::string& reply) { return read_list(reply, list); });
+  if (!items) {
+    context.fail(items.error());
+    return std::nullopt;
+  }
   for (size_t index = 0; index < context.size(); ++index) {
     context.finish(context.segment(index));
   }
-  return edits;
+  return edits_among(context, *items);
 }
 
 /// A note that opens with "pun:" or the like is for a person, and no model is asked to correct it.
@@ -135,12 +153,16 @@ bool mark_for_a_person(const Edit& note) {
 Question ask_review(const StageContext& context) {
   PromptValues values = brief_scene(context);
   values["source"] = list_sources(context);
-  return ask_for_edits(context, "review", "notes", std::move(values));
+  return context.options().review_proofreads()
+             ? ask_for_edits(context, "review-and-proofread", {"notes", "edits"}, std::move(values))
+             : ask_for_edits(context, "review", {"notes"}, std::move(values));
 }
 
-void take_notes(StageContext& context, const Answer& answer, bool applies_fixes) {
-  for (const Edit& note : read_edits(context, answer, "notes")) {
-    if (mark_for_a_person(note)) {
+/// Returns whether the answer could be read.
+bool take_notes(StageContext& context, const Answer& answer, bool applies_fixes) {
+  const auto notes = read_edits(context, answer, "notes");
+  for (const Edit& note : notes.value_or(std::vector<Edit>())) {
+    if (mark_for_a_person(note) || note.changes_nothing()) {
       continue;
     }
     if (!(applies_fixes && apply(context, note)) && (!note.problem.empty() || note.is_exact())) {
@@ -148,10 +170,32 @@ void take_notes(StageContext& context, const Answer& answer, bool applies_fixes)
       context.reopen_later_stages(*note.segment);
     }
   }
+  return notes.has_value();
+}
+
+/// A paragraph that is to be corrected first keeps its proofreading for afterwards.
+void take_edits_of_review(StageContext& context, const Json& items) {
+  std::set<Segment*> due;
+  for (size_t index = 0; index < context.size(); ++index) {
+    if (next_step(context.segment(index), context.options()) == step_of(Stage::proofread)) {
+      due.insert(&context.segment(index));
+    }
+  }
+  for (const Edit& edit : edits_among(context, items)) {
+    if (due.contains(edit.segment)) {
+      apply(context, edit);
+    }
+  }
+  for (Segment* segment : due) {
+    forget_failure(*segment, Stage::proofread);
+    advance(*segment, Step::done);
+  }
 }
 
 void take_review(StageContext& context, const Answer& answer) {
-  take_notes(context, answer, context.options().runs(Stage::correct));
+  if (take_notes(context, answer, context.options().runs(Stage::correct)) && context.options().review_proofreads()) {
+    read_list(*answer, "edits").map([&](const Json& items) { take_edits_of_review(context, items); });
+  }
 }
 
 void take_classic_review(StageContext& context, const Answer& answer) {
@@ -159,11 +203,11 @@ void take_classic_review(StageContext& context, const Answer& answer) {
 }
 
 Question ask_proofreading(const StageContext& context) {
-  return ask_for_edits(context, "proofread", "edits", {{"people", brief_people(context)}});
+  return ask_for_edits(context, "proofread", {"edits"}, {{"people", brief_people(context)}});
 }
 
 void take_proofreading(StageContext& context, const Answer& answer) {
-  for (const Edit& edit : read_edits(context, answer, "edits")) {
+  for (const Edit& edit : read_edits(context, answer, "edits").value_or(std::vector<Edit>())) {
     apply(context, edit);
   }
 }

@@ -23,7 +23,7 @@ void examine_head(const PlannedServer& server, Diagnosis& diagnosis) {
          model.main.architecture == "gemma4"
              ? "Put the mtp-*.gguf file from the model's repository beside it. Your own line must name it with -md."
              : "Take a file that was converted with its head. Such repositories often have MTP in their names."});
-  } else if (model.can_draft() && server.options.mtp_depth == 0) {
+  } else if (model.can_draft() && server.options.mtp_depth == 0 && server.options.slots == 1) {
     diagnosis.advice.push_back({"mtp-off", Severity::note, fmt::format("{} has an MTP head, which is not used.", name),
                                 "'tomeglot rig tune' measures whether it would be faster on your book."});
   }
@@ -53,12 +53,33 @@ void examine_gate(const PlannedServer& server, Diagnosis& diagnosis) {
   }
 }
 
+void examine_batching(const PlannedServer& server, Diagnosis& diagnosis) {
+  const ServerOptions& options = server.options;
+  if (!options.unified_cache && (options.ngram || (options.mtp_depth > 0 && options.mtp_gate > 0))) {
+    diagnosis.advice.push_back(
+        {"split-batch", Severity::slow,
+         fmt::format("The {}'s slots draft unequal numbers of tokens, so a step needs several passes.", server.name()),
+         "Use no n-gram drafts, and MTP of depth 1 with no gate: --spec-draft-n-max 1 --spec-draft-p-min 0."});
+  }
+  const int64_t tokens = options.slots * (1 + options.mtp_depth);
+  if (!server.is_measured && server.model.main.has_experts() && tokens > 5 && tokens < 12 &&
+      std::ranges::any_of(options.gpus, &Gpu::is_pascal) && diagnosis.profile.choices_for(server.roles).slots) {
+    diagnosis.advice.push_back(
+        {"pascal-slots", Severity::slow,
+         fmt::format("The {} writes {} tokens in a step. From 6 to 11, Pascal runs experts no faster than at 4.",
+                     server.name(), tokens),
+         "Use 4 or 5 slots, or 12 and more."});
+  }
+}
+
 }  // namespace
 
 void examine_mtp(Diagnosis& diagnosis) {
   for (const PlannedServer& server : diagnosis.plan.originals()) {
     examine_head(server, diagnosis);
-    if (server.options.mtp_depth > 0) {
+    if (server.options.slots > 1) {
+      examine_batching(server, diagnosis);
+    } else if (server.options.mtp_depth > 0) {
       examine_gate(server, diagnosis);
     }
   }

@@ -9,6 +9,7 @@ namespace tomeglot {
 namespace {
 
 constexpr Seconds k_server_patience{20};
+constexpr int64_t k_usual_chunk_tokens = 2400;
 
 std::optional<Advice> refusal(const std::string& url, const Attempt<HttpResponse>& response) {
   if (!response) {
@@ -33,13 +34,14 @@ void examine_model(const Endpoint& endpoint, int64_t context, std::vector<Advice
   const Json models = get_json(endpoint.url + "/v1/models", endpoint.key, k_server_patience);
   const Json& facts = member(first_item(member(models, "data")), "meta");
   const int64_t trained = integer_of(member(facts, "n_ctx_train"));
-  if (context < (trained > 0 ? std::min(k_least_context, trained) : k_least_context)) {
+  constexpr int64_t k_enough = context_for(k_usual_chunk_tokens, 0);
+  if (context < (trained > 0 ? std::min(k_enough, trained) : k_enough)) {
     advice.push_back(
         {"small-context", Severity::slow,
          fmt::format("{} has a context of {} tokens, so the book goes in smaller chunks, each with its own "
                      "instructions to read.",
                      endpoint.url, context),
-         fmt::format("Start it with --ctx-size {} or more, and --parallel 1.", k_least_context)});
+         fmt::format("Start it with a --ctx-size of {} or more for each slot of --parallel.", k_enough)});
   }
   const auto weights = static_cast<double>(integer_of(member(facts, "n_params")));
   const double bits = 8 * static_cast<double>(integer_of(member(facts, "size"))) / std::max(weights, 1.0);
@@ -65,15 +67,16 @@ std::vector<Advice> examine_server(const Endpoint& endpoint) {
   }
   std::vector<Advice> advice;
   examine_model(endpoint, context, advice);
-  if (const int64_t slots = integer_of(member(properties, "total_slots")); slots > 1) {
-    advice.push_back({"several-slots", Severity::note,
-                      fmt::format("{} has {} slots. Tomeglot uses one, and the others take context or memory from it.",
-                                  endpoint.url, slots),
-                      "Start it with --parallel 1, unless others use it too."});
+  const bool has_one_slot = integer_of(member(properties, "total_slots")) <= 1;
+  if (has_one_slot) {
+    advice.push_back(
+        {"one-slot", Severity::slow,
+         fmt::format("{} has one slot. Most GPUs write twice as much with four or more.", endpoint.url),
+         "'tomeglot rig plan' on that machine prints the flags, and 'tomeglot rig bench' shows the gain."});
   }
   // /props says "none" even while MTP is on.
   const Json slots = get_json(endpoint.url + "/slots", endpoint.key, k_server_patience);
-  if (member(first_item(slots), "speculative") == false) {
+  if (has_one_slot && member(first_item(slots), "speculative") == false) {
     advice.push_back({"mtp-off", Severity::note, fmt::format("{} does not draft tokens.", endpoint.url),
                       "If its model has an MTP head, 'tomeglot rig plan' on that machine prints the flags."});
   }

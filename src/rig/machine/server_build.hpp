@@ -38,6 +38,9 @@ struct ServerBuild {
   /// No flag came with that change, so a later flag stands in for it, which errs on the safe side.
   bool has_small_buffers() const { return accepts("--load-mode"); }
 
+  /// Whether attention over a unified cache can skip the cells of other slots. Again a flag of that time stands in.
+  bool has_row_lists() const { return accepts("--kv-unified-per-slot"); }
+
   /// No flag reveals it, so this is a trial load of an empty model. It takes a moment.
   bool knows_architecture(const std::string& architecture) const;
 };

@@ -33,19 +33,24 @@ constexpr std::string_view k_qwen_keys =
 constexpr std::string_view k_qwen_35b_keys =
     "block_count=41 embedding_length=2048 attention.head_count=16 ssm.inner_size=4096";
 
+constexpr std::string_view k_gemma_26b_keys =
+    "block_count=30 context_length=262144 embedding_length=2816 feed_forward_length=2112 attention.head_count=16 "
+    "attention.head_count_kv=8,8,8,8,8,2 attention.sliding_window=1024 expert_count=128 expert_used_count=8";
+
+constexpr std::string_view k_gemma_head_keys =
+    "block_count=4 nextn_predict_layers=4 embedding_length=1024 embedding_length_out=2816 attention.head_count=16";
+
 constexpr auto k_published_models = std::to_array<PublishedModel>({
-    {"unsloth/gemma-4-26B-A4B-it-GGUF/gemma", "gemma4", k_gemma_keys,
-     "block_count=30 context_length=262144 embedding_length=2816 feed_forward_length=2112 attention.head_count=16 "
-     "attention.head_count_kv=8,8,8,8,8,2 attention.sliding_window=1024 expert_count=128 expert_used_count=8",
-     262144, 0.784, 0, 1.794},
-    {"unsloth/gemma-4-26B-A4B-it-GGUF/mtp-", "gemma4-assistant", "",
-     "block_count=4 nextn_predict_layers=4 embedding_length=1024 embedding_length_out=2816 attention.head_count=16",
-     262144, 0.285, 0, 0},
+    {"unsloth/gemma-4-26B-A4B-it-GGUF/gemma", "gemma4", k_gemma_keys, k_gemma_26b_keys, 262144, 0.784, 0, 1.794},
+    {"unsloth/gemma-4-26B-A4B-it-GGUF/mtp-", "gemma4-assistant", "", k_gemma_head_keys, 262144, 0.285, 0, 0},
+    {"unsloth/gemma-4-26B-A4B-it-qat-GGUF/gemma", "gemma4", k_gemma_keys, k_gemma_26b_keys, 262144, 0.415, 0, 0.971},
+    {"unsloth/gemma-4-26B-A4B-it-qat-GGUF/mtp-", "gemma4-assistant", "", k_gemma_head_keys, 262144, 0.151, 0, 0},
     {"unsloth/gemma-4-E4B-it-GGUF/gemma", "gemma4", k_gemma_keys,
      "block_count=42 context_length=131072 embedding_length=2560 feed_forward_length=10240 attention.head_count=8 "
      "attention.head_count_kv=2 attention.sliding_window=512 attention.shared_kv_layers=18",
      262144, 0.378, 0, 0, 1.938},
     {"unsloth/Qwen3.6-35B-A3B-MTP-GGUF/", "qwen35moe", k_qwen_keys, k_qwen_35b_keys, 248320, 0.54, 0.54, 1.641},
+    {"bartowski/Qwen_Qwen3.6-35B-A3B-GGUF/", "qwen35moe", k_qwen_keys, k_qwen_35b_keys, 248320, 0.286, 0.417, 1.2},
     {"ornith-ai/Ornith-1.5-35B-A3B-GGUF/", "qwen35moe", k_qwen_keys, k_qwen_35b_keys, 248320, 0.286, 0.417, 0.919},
     {"unsloth/Qwen3.5-122B-A10B-MTP-GGUF/", "qwen35moe", k_qwen_keys,
      "block_count=49 embedding_length=3072 attention.head_count=32 ssm.inner_size=8192", 248320, 0.811, 0.811, 5.186},
@@ -70,6 +75,9 @@ Gguf header_of(const PublishedModel& model) {
 }
 
 std::string type_named_in(std::string_view path) {
+  if (contains(path, "-qat-")) {
+    return "Q4_0";
+  }
   for (const std::string_view type : split("IQ4_XS IQ4_NL Q2_K Q3_K Q4_0 Q4_K Q5_K Q6_K Q8_0 BF16", ' ')) {
     if (contains(path, type)) {
       return std::string(type);

@@ -9,12 +9,15 @@ using Values = std::vector<int64_t>;
 
 class Fitter {
  public:
-  Fitter(const ServerRequest& request, const std::vector<Share>& shares, const ServerBuild& build)
+  Fitter(const ServerRequest& request, const std::vector<Share>& shares, const ServerBuild& build,
+         const Batching& batching)
       : m_choices(request.choices), m_build(build), m_server{.roles = request.roles, .model = request.model} {
     for (const Share& share : shares) {
       m_options.gpus.push_back(share.gpu);
       m_server.room.push_back(share.room);
     }
+    m_options.slots = batching.slots;
+    m_options.unified_cache = batching.is_unified;
     m_options.model = m_model.file;
     m_options.mtp_model = request.model.head ? request.model.head->file : "";
     m_options.chat_template = m_choices.chat_template;
@@ -138,14 +141,12 @@ class Fitter {
       return false;
     }
     m_options.mtp_depth = depths(true).front();
-    return std::ranges::any_of(contexts(), [&](int64_t context) {
-      m_options.context = context;
-      if (!move_experts(ubatches().back(), m_model.expert_layers())) {
-        return false;
-      }
-      const int64_t most = std::min(m_options.n_cpu_moe * 3 / 2, m_model.expert_layers());
-      return std::ranges::any_of(ubatches(), [&](int64_t ubatch) { return move_experts(ubatch, most); });
-    });
+    m_options.context = contexts().back();
+    if (!move_experts(ubatches().back(), m_model.expert_layers())) {
+      return false;
+    }
+    const int64_t most = std::min(m_options.n_cpu_moe * 3 / 2, m_model.expert_layers());
+    return std::ranges::any_of(ubatches(), [&](int64_t ubatch) { return move_experts(ubatch, most); });
   }
 
   void spill_layers() {
@@ -173,8 +174,9 @@ int64_t usual_depth(const ModelShape& model, bool experts_in_ram) {
   return model.is_recurrent() && !experts_in_ram ? 4 : 6;
 }
 
-Fitted fit_server(const ServerRequest& request, const std::vector<Share>& shares, const ServerBuild& build) {
-  return Fitter(request, shares, build).fit();
+Fitted fit_server(const ServerRequest& request, const std::vector<Share>& shares, const ServerBuild& build,
+                  const Batching& batching) {
+  return Fitter(request, shares, build, batching).fit();
 }
 
 }  // namespace tomeglot

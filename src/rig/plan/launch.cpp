@@ -135,7 +135,7 @@ std::map<Topic, std::vector<std::string>> spell_options(const ServerOptions& opt
   Speller speller{options, build};
   speller.add(Topic::model, "--model {}", path_text(options.model));
   spell_placement(speller, options, build);
-  speller.add_option(Topic::context, "context");
+  speller.add(Topic::context, row_of("context").spellings, options.slots * options.context);
   speller.add(Topic::context, "--predict {}", std::min<int64_t>(options.context / 2, 32768));
   speller.add(Topic::cache_type, "--flash-attn on|--flash-attn");
   speller.add_option(Topic::cache_type, "cache_type");
@@ -149,8 +149,12 @@ std::map<Topic, std::vector<std::string>> spell_options(const ServerOptions& opt
     speller.add(Topic::checkpoints, "--checkpoint-min-step {}", 1024);
   }
   speller.add_option(Topic::prompt_cache, "prompt_cache_mib");
-  speller.add(Topic::slots, "--parallel {}", 1);
-  speller.add(Topic::slots, "--threads-http {}", 4);
+  speller.add_option(Topic::slots, "slots");
+  speller.add(Topic::slots, "--threads-http {}", options.slots + 3);
+  if (options.unified_cache) {
+    speller.add_option(Topic::slots, "unified_cache");
+    speller.add(Topic::slots, "--kv-unified-per-slot {}", options.context);
+  }
   speller.add(Topic::context_shift, "--no-context-shift");
   speller.add(Topic::chat_template, "--jinja");
   if (!options.chat_template.empty()) {

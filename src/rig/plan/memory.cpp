@@ -20,15 +20,22 @@ Bytes cache_size(int64_t elements, CacheType type) {
   return elements / 32 * k_size_of_32.at(static_cast<size_t>(type));
 }
 
-int64_t cells_of(const Layer& layer, const ModelShape& model, const ServerOptions& options) {
-  return whole_cells(layer.windowed ? std::min(options.context, model.window + options.ubatch) : options.context);
+/// What attention may scan at once: the cells of one slot or, in a unified cache, of all.
+int64_t cells_of(bool windowed, const ModelShape& model, const ServerOptions& options) {
+  const int64_t sharing = options.unified_cache ? options.slots : 1;
+  const int64_t context = sharing * options.context;
+  return whole_cells(windowed ? std::min(context, sharing * model.window + options.ubatch) : context);
+}
+
+int64_t all_cells_of(const Layer& layer, const ModelShape& model, const ServerOptions& options) {
+  return cells_of(layer.windowed, model, options) * (options.unified_cache ? 1 : options.slots);
 }
 
 /// The compute buffer of one llama.cpp context, which is as large as the hungriest step of its graph.
 Bytes compute_buffer(const ModelShape& model, const ServerOptions& options, const ServerBuild& build, bool has_output) {
   const int64_t tokens = std::min(options.ubatch, options.context);
   const int64_t inside = std::max(2 * model.experts_used * model.width, 3 * model.feed_forward);
-  const Bytes mask = tokens * whole_cells(options.context) * (build.has_small_buffers() ? 2 : 6);
+  const Bytes mask = tokens * cells_of(false, model, options) * (build.has_small_buffers() ? 2 : 6);
   const Bytes layer = mask + 4 * tokens * (9 * model.width + inside);
   const Bytes logits = has_output && !build.has_small_buffers() ? 4 * tokens * (model.vocabulary + 3 * model.width) : 0;
   return std::max(layer, logits);
@@ -57,9 +64,9 @@ class MemoryCounter : public NonCopyable {
       place.weights += layer.weights;
       (index < m_options.n_cpu_moe && !model.is_mtp_head() ? m_budget.ram : place).weights += layer.experts;
       // To take back a rejected draft, a recurrent layer keeps its state after every drafted token.
-      place.state += layer.state * (drafting ? 1 + m_options.mtp_depth : 1);
+      place.state += layer.state * m_options.slots * (drafting ? 1 + m_options.mtp_depth : 1);
       if (!layer.is_mtp || drafting) {
-        place.cache += cache_size(layer.cache_cell * cells_of(layer, model, m_options), cache_type_of(layer));
+        place.cache += cache_size(layer.cache_cell * all_cells_of(layer, model, m_options), cache_type_of(layer));
       }
     }
   }
@@ -70,7 +77,7 @@ class MemoryCounter : public NonCopyable {
     for (const Layer& layer : model.layers) {
       Bytes& copy = copies.at(layer.is_mtp ? 1 : 0);
       if (cache_type_of(layer) != CacheType::f16 && !m_options.gpus.empty()) {
-        copy = std::max(copy, 2 * layer.cache_cell * cells_of(layer, model, m_options));
+        copy = std::max(copy, 2 * layer.cache_cell * all_cells_of(layer, model, m_options));
       }
     }
     for (size_t index = 0; index < m_budget.gpus.size(); ++index) {
@@ -78,13 +85,13 @@ class MemoryCounter : public NonCopyable {
       gpu.work = driver_share(m_options.gpus[index]) +
                  compute_buffer(model, m_options, m_build, &gpu == &output_place()) + copies[0];
     }
-    const Bytes mask = 4 * std::min(m_options.ubatch, m_options.context) * whole_cells(m_options.context);
+    const Bytes mask = 4 * std::min(m_options.ubatch, m_options.context) * cells_of(false, model, m_options);
     m_budget.ram.work = m_budget.gpus.empty() ? compute_buffer(model, m_options, m_build, true) : mask;
     if (drafting) {
       output_place().work += compute_buffer(model, m_options, m_build, true) + copies[1];
     }
-    m_budget.ram.saved =
-        m_options.checkpoints * checkpoint_size(model, m_options) + m_options.prompt_cache_mib * k_mebibyte;
+    m_budget.ram.saved = m_options.slots * m_options.checkpoints * checkpoint_size(model, m_options) +
+                         m_options.prompt_cache_mib * k_mebibyte;
   }
 
   const MemoryBudget& budget() const { return m_budget; }
@@ -126,10 +133,11 @@ MemoryBudget predict_memory(const ModelFiles& model, const ServerOptions& option
 }
 
 Bytes checkpoint_size(const ModelShape& model, const ServerOptions& options) {
+  const int64_t window = whole_cells(std::min(options.context, model.window + options.ubatch));
   Bytes size = 0;
   for (const Layer& layer : model.layers) {
     size += layer.state;
-    size += layer.windowed ? cache_size(layer.cache_cell * cells_of(layer, model, options), options.cache_type) : 0;
+    size += layer.windowed ? cache_size(layer.cache_cell * window, options.cache_type) : 0;
   }
   return size;
 }

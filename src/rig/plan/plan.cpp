@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rig/plan/batching.hpp"
 #include "rig/plan/fitting.hpp"
 #include "rig/plan/reasons.hpp"
 #include "util/error.hpp"
@@ -137,20 +138,27 @@ void use_spare_gpus(Plan& plan, const std::vector<Placement>& placements, const 
 }
 
 /// Checkpoints and prompt cache get half of the RAM that is left, as llama.cpp overshoots both while it saves a prompt.
-void spend_ram(PlannedServer& server, const ServerChoices& choices, Bytes spare, const Hardware& hardware) {
+void spend_ram(ServerOptions& options, const ModelFiles& model, const ServerChoices& choices, Bytes share,
+               const Hardware& hardware, const ServerBuild& build) {
   constexpr int64_t k_largest_prompt_cache = 8192;
-  ServerOptions& options = server.options;
-  const bool can_lock = options.is_all_on_gpus() && server.memory.ram.weights <= hardware.lock_limit;
+  const MemoryUse used = predict_memory(model, options, build).ram;
+  const Bytes spare = share - used.total();
+  const bool can_lock = options.is_all_on_gpus() && used.weights <= hardware.lock_limit;
   options.load_mode = choices.load_mode.value_or(spare < 0  ? LoadMode::mmap
                                                  : can_lock ? LoadMode::mlock
                                                             : LoadMode::read);
 
   const Bytes allowance = std::max<Bytes>(spare, 0) / 2;
-  // A prompt makes two, and the one at the end of its system message has to outlast them.
-  const Bytes checkpoint = checkpoint_size(server.model.main, options);
+  // A prompt makes two, and the one at the end of its system message has to outlast them. They only save the reading of
+  // that message, so many slots do without if they must.
+  constexpr int64_t k_fewest_of_use = 3;
+  const Bytes one_for_each_slot = checkpoint_size(model.main, options) * options.slots;
+  const bool can_afford = options.slots == 1 || k_fewest_of_use * one_for_each_slot <= allowance;
   options.checkpoints =
-      choices.checkpoints.value_or(checkpoint == 0 ? 0 : std::clamp<int64_t>(allowance / 2 / checkpoint, 3, 8));
-  const int64_t left_mib = (allowance - options.checkpoints * checkpoint) / (256 * k_mebibyte) * 256;
+      choices.checkpoints.value_or(one_for_each_slot == 0 || !can_afford
+                                       ? 0
+                                       : std::clamp<int64_t>(allowance / 2 / one_for_each_slot, k_fewest_of_use, 8));
+  const int64_t left_mib = (allowance - options.checkpoints * one_for_each_slot) / (256 * k_mebibyte) * 256;
   options.prompt_cache_mib =
       choices.prompt_cache_mib.value_or(std::clamp<int64_t>(left_mib, 0, k_largest_prompt_cache));
 }
@@ -211,10 +219,17 @@ Plan make_plan(const std::vector<ServerRequest>& requests, const Hardware& hardw
   }
   use_spare_gpus(plan, placements, hardware, build);
 
+  const Bytes largest_use = plan.ram().total();
   const Bytes spare = (usable_ram(hardware) - plan.ram().total()) / (plan.take_turns ? 1 : std::ssize(plan.servers));
   for (PlannedServer& server : plan.servers) {
-    const ServerChoices& choices = std::ranges::find(requests, server.roles, &ServerRequest::roles)->choices;
-    spend_ram(server, choices, spare, hardware);
+    const ServerRequest& request = *std::ranges::find(requests, server.roles, &ServerRequest::roles);
+    const ServerChoices& choices = request.choices;
+    const Bytes share = spare + (plan.take_turns ? largest_use : server.memory.ram.total());
+    choose_slots(server, request, build, share);
+    spend_ram(server.options, server.model, choices, share, hardware, build);
+    for (ServerOptions& way : server.ways) {
+      spend_ram(way, server.model, choices, share, hardware, build);
+    }
     server.memory = predict_memory(server.model, server.options, build);
     server.reasons = give_reasons(server, choices, hardware, build);
     if (!server.fits()) {

@@ -11,6 +11,8 @@ struct PlannedServer {
   ServedRoles roles = ServedRoles::both;
   ModelFiles model;
   ServerOptions options;
+  std::vector<ServerOptions> ways;  ///< to run within its room, with more or fewer slots, the likeliest first
+  bool is_measured = false;         ///< a trial has picked its slots
   MemoryBudget memory;
   std::vector<Bytes> room;  ///< what it may take of each of its GPUs
   std::map<Topic, std::string> reasons;
@@ -47,6 +49,9 @@ struct ServerRequest {
   ServedRoles roles = ServedRoles::both;
   ModelFiles model;
   ServerChoices choices;
+  int64_t slot_context = 0;  ///< what each of several slots gets, unless `choices` say
+  bool is_serial = false;    ///< only one request will be out at a time
+  std::optional<Batching> measured;
 };
 
 /// Pure arithmetic. Sampling, host, port and key are left for the caller to fill in.

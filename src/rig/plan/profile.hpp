@@ -30,7 +30,9 @@ struct ServerChoices {
   std::optional<int64_t> gpu_layers;
   std::optional<int64_t> n_cpu_moe;
   std::optional<LoadMode> load_mode;
+  std::optional<int64_t> slots;
   std::optional<int64_t> context;
+  std::optional<bool> unified_cache;
   std::optional<CacheType> cache_type;
   std::optional<int64_t> ubatch;
   std::optional<int64_t> mtp_depth;
@@ -63,7 +65,7 @@ struct Profile {
 
   bool cpu_only = false;
   std::optional<int64_t> desktop_mib;  ///< left free on each GPU
-  bool reading_order = false;          ///< finish each chapter before starting the next
+  bool reading_order = false;  ///< finish the first chapter by itself and, where models take turns, every chapter
   ServerChoices translator;
   ServerChoices proofreader;  ///< with no model, the translator's server does both jobs
 

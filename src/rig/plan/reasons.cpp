@@ -64,7 +64,11 @@ std::string about_context(const PlannedServer& server, const ServerChoices& choi
   const ModelShape& model = server.model.main;
   std::string reason =
       fmt::format("A request needs at most {} tokens, so this leaves room for thinking.", k_least_context);
-  if (choices.context) {
+  if (server.options.slots > 1) {
+    reason = fmt::format(
+        "{} tokens for each slot{}.", context,
+        choices.context ? ", as the profile or your settings say" : ", which a review of a whole chunk needs");
+  } else if (choices.context) {
     reason = k_as_set;
   } else if (context < usual_context(model)) {
     reason = "More would push weights off the card, and this is enough for any request.";
@@ -72,6 +76,23 @@ std::string about_context(const PlannedServer& server, const ServerChoices& choi
     reason = "All that the model was trained for.";
   }
   return reason + " A reply that sets no limit ends at half of it or less.";
+}
+
+std::string about_slots(const PlannedServer& server, const ServerChoices& choices) {
+  const ServerOptions& options = server.options;
+  std::string reason = "One request at a time, as no more fit or would pay.";
+  if (choices.slots) {
+    reason = k_as_set;
+  } else if (server.is_measured) {
+    reason = fmt::format("It was timed on this machine, and did best with {}.", describe(options.batching()));
+  } else if (options.slots > 1) {
+    reason = fmt::format(
+        "One pass over the weights then serves {} requests, which is expected to be fastest. The first start times "
+        "that.",
+        options.slots);
+  }
+  return fmt::format("{}{} Spare threads answer health checks.", reason,
+                     options.unified_cache ? " In a unified cache an idle slot does not split the batch." : "");
 }
 
 std::string about_cache(const PlannedServer& server) {
@@ -83,6 +104,9 @@ std::string about_cache(const PlannedServer& server) {
 std::string about_ubatch(const ServerOptions& options, const ServerBuild& build) {
   if (options.gpus.empty()) {
     return "A CPU gains nothing from a larger one.";
+  }
+  if (options.slots > 1 && options.ubatch < 2048) {
+    return "A larger one reads prompts faster, but its memory is better spent on slots.";
   }
   if (options.ubatch < 2048) {
     return fmt::format("A larger one reads prompts faster, but its buffers would push weights off the card.{}",
@@ -105,6 +129,10 @@ std::string about_mtp(const PlannedServer& server, const ServerChoices& choices,
   if (choices.mtp_depth) {
     return options.mtp_depth == 0 ? "No MTP, as the profile or your settings say." : k_as_set;
   }
+  if (options.slots > 1) {
+    return options.mtp_depth == 0 ? "No MTP: here its memory and its drafts gain less than the slots do."
+                                  : "Every slot drafts one token, so that all of them stay in one pass.";
+  }
   const char* why = "Deep drafts cost this model no memory, and the gate cuts the doubtful ones short.";
   if (model.has_untrained_head()) {
     why = "It looks untrained, so its drafts are kept short.";
@@ -125,6 +153,10 @@ std::string about_checkpoints(const PlannedServer& server) {
   const Bytes size = checkpoint_size(server.model.main, server.options);
   if (size == 0) {
     return "This model can rewind to any token without them.";
+  }
+  if (server.options.checkpoints == 0) {
+    return fmt::format("Each would take {} of RAM for each slot, so every request reads its instructions again.",
+                       size_text(size));
   }
   return fmt::format(
       "This model rewinds a prompt only to a checkpoint. Each takes up to {} of RAM, and short prompts use few, so "
@@ -150,7 +182,7 @@ std::map<Topic, std::string> give_reasons(const PlannedServer& server, const Ser
        choices.prompt_cache_mib
            ? k_as_set
            : "It keeps each stage's prompt while another has the slot, in half of the spare RAM at most."},
-      {Topic::slots, "One request at a time has the whole context. Spare threads answer health checks meanwhile."},
+      {Topic::slots, about_slots(server, choices)},
       {Topic::context_shift, "A full context ends the reply, instead of silently dropping the start of the prompt."},
       {Topic::chat_template,
        fmt::format("{} Thinking is off, unless a stage asks for it.",
@@ -166,7 +198,10 @@ std::map<Topic, std::string> give_reasons(const PlannedServer& server, const Ser
   if (options.n_cpu_moe > 0) {
     reasons[Topic::experts] = choices.n_cpu_moe ? k_as_set : about_experts(server);
   }
-  if (options.mtp_depth > 0) {
+  if (options.mtp_depth > 0 && options.slots > 1) {
+    reasons[Topic::mtp_gate] =
+        choices.mtp_gate ? k_as_set : "No gate: drafts of unequal length would need a pass each.";
+  } else if (options.mtp_depth > 0) {
     reasons[Topic::mtp_gate] =
         std::string(choices.mtp_gate ? k_as_set : "Without a gate, drafting prose can be slower than not drafting.") +
         (build.ignores_mtp_gate() ? " This build may ignore it: newer ones do not." : "");

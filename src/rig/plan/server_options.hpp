@@ -6,6 +6,7 @@
 #include "llm/chat.hpp"
 #include "platform/files.hpp"
 #include "rig/machine/hardware.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 
@@ -23,6 +24,19 @@ using OptionValue = std::variant<int64_t, double, bool, std::string, LoadMode, C
 /// The options that go to llama-server just as they were set, by their keys in option_table.cpp.
 using PlainOptions = std::map<std::string_view, OptionValue>;
 
+/// How a server works on several requests at once.
+struct Batching {
+  int64_t slots = 1;
+  int64_t mtp_depth = 0;
+  bool is_unified = false;
+};
+
+/// "4 slots and MTP"
+inline std::string describe(const Batching& batching) {
+  return fmt::format("{}{}{}", count_of(batching.slots, "slot"), batching.is_unified ? " in a unified cache" : "",
+                     batching.mtp_depth > 0 ? " and MTP" : "");
+}
+
 /// All that is chosen for one llama-server, apart from how any build spells it.
 struct ServerOptions {
   fs::path model;
@@ -35,7 +49,9 @@ struct ServerOptions {
   int64_t n_cpu_moe = 0;  ///< the experts of this many layers stay in RAM
   LoadMode load_mode = LoadMode::mmap;
 
-  int64_t context = 65536;
+  int64_t slots = 1;
+  int64_t context = 65536;  ///< of each slot
+  bool unified_cache = false;
   CacheType cache_type = CacheType::q8_0;
   int64_t ubatch = 512;
   int64_t mtp_depth = 0;  ///< tokens drafted at a time; 0 turns MTP off
@@ -55,7 +71,19 @@ struct ServerOptions {
   std::vector<std::string> extra_arguments;
 
   bool is_all_on_gpus() const { return !gpus.empty() && n_cpu_moe == 0 && gpu_layers == k_all_layers; }
+  Batching batching() const { return {slots, mtp_depth, unified_cache}; }
 };
+
+/// One of a planned server's `ways`, with the sampling, add-on and address that the server has been given since.
+inline ServerOptions run_as(ServerOptions way, const ServerOptions& given) {
+  way.sampling = given.sampling;
+  way.addon = given.addon;
+  way.mtp_window = given.mtp_window;
+  way.host = given.host;
+  way.port = given.port;
+  way.key = given.key;
+  return way;
+}
 
 /// What a flag is there for. The planner gives a reason for each.
 enum class Topic {

@@ -1,6 +1,7 @@
 #include "rig/supervise/meter.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "llm/dialect.hpp"
 #include "llm/event_reader.hpp"
@@ -67,6 +68,9 @@ Attempt<Timing> Meter::time(const TimedRequest& request) const {
                {"stream", true},
                {"return_progress", true},
                {"model", m_endpoint.model}});
+  if (request.slot) {
+    body["id_slot"] = *request.slot;
+  }
 
   // Only the last event matters. The others show that the server is alive, unless they repeat themselves.
   EventReader reader;
@@ -103,6 +107,40 @@ Attempt<Timing> Meter::time(const TimedRequest& request) const {
     return failure(Kind::dropped, "the reply ended without its timings");
   }
   return read_timing(member(ending, "timings"));
+}
+
+Attempt<Timing> Meter::time_together(std::vector<TimedRequest> requests) const {
+  // The timed request only adds to what its slot holds, so that no model has to rewind for it.
+  constexpr size_t k_tokens_left_to_read = 4;
+  Timing reading;
+  for (size_t slot = 0; slot < requests.size(); ++slot) {
+    requests[slot].slot = slot;
+    TimedRequest fill{.prompt = requests[slot].prompt, .use_cache = slot > 0, .slot = slot};
+    fill.prompt.resize(std::max(fill.prompt.size(), k_tokens_left_to_read + 1) - k_tokens_left_to_read);
+    const auto filled = time(fill);
+    if (!filled) {
+      return filled;
+    }
+    reading = slot == 0 ? *filled : reading;
+  }
+  auto replies = transformed(requests, [&](const TimedRequest& request) {
+    return std::async(std::launch::async, [this, &request] { return time(request); });
+  });
+  Timing total;
+  for (auto& reply : replies) {
+    const auto timing = reply.get();
+    if (!timing) {
+      return timing;
+    }
+    total += *timing;
+  }
+  return Timing{0,
+                reading.read,
+                reading.read_seconds,
+                total.written,
+                total.write_seconds / static_cast<double>(requests.size()),
+                total.drafted,
+                total.accepted};
 }
 
 Tokens cycle(const Tokens& tokens, size_t start, size_t count) {

@@ -37,6 +37,7 @@ struct TimedRequest {
   bool use_cache = true;
   uint32_t seed = 1;
   Sampling sampling;
+  std::optional<int64_t> slot;
 };
 
 /// Times a llama-server. It works in tokens, so that a prompt has exactly the length asked for.
@@ -53,6 +54,10 @@ class Meter {
   Attempt<std::string> render(const std::string& system, const std::string& user) const;
 
   Attempt<Timing> time(const TimedRequest& request) const;
+
+  /// Has the lowest slots read their prompts one after the other, and then write side by side. The reading is that of
+  /// the first prompt, and the writing that of all together.
+  Attempt<Timing> time_together(std::vector<TimedRequest> requests) const;
 
  private:
   Endpoint m_endpoint;

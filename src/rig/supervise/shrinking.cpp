@@ -1,13 +1,20 @@
 #include "rig/supervise/shrinking.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tomeglot {
 
 std::optional<std::string> Shrinker::shrink(ServerOptions& options, const ModelShape& model) {
   constexpr int64_t k_small_ubatch = 512;
+  constexpr int64_t k_few_slots = 4;
   if (options.gpus.empty()) {
     return std::nullopt;
+  }
+  if (options.slots > k_few_slots && !m_keeps_slots) {
+    options.slots =
+        std::max(std::exchange(m_has_dropped_slots, true) ? options.slots / 2 : options.slots * 3 / 4, k_few_slots);
+    return fmt::format("--parallel {}", options.slots);
   }
   if (options.n_cpu_moe < model.expert_layers()) {
     options.n_cpu_moe = std::min(options.n_cpu_moe + m_expert_step, model.expert_layers());

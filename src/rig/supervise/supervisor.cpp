@@ -14,6 +14,7 @@ Supervisor::Supervisor(PlannedServer& server, LaunchContext context, Notice noti
                     ? "The model does not fit its card: close other programs, or choose a smaller context or model"
                     : "Its log is " + path_text(m_context.log));
   }
+  m_shrinker.keep_slots();
   m_thread = std::jthread([this] { supervise(); });
 }
 
@@ -105,7 +106,7 @@ void Supervisor::pass_on_addon_report(bool is_last) {
 std::optional<std::string> Supervisor::await_trouble() {
   // Asked much more often, llama-server fails to notice a client that has hung up.
   const Seconds between_looks = std::min(m_context.patience / 4, Seconds(5));
-  Watchdog watchdog(m_context.patience, Clock::now());
+  Watchdog watchdog(m_context.patience, Clock::now(), m_server.options.slots);
   auto looked = Clock::now();
   const auto keep_waiting = [&] {
     return !m_stop.cancelled() && !m_stall_reported && Clock::now() - looked < m_context.patience;

@@ -48,7 +48,7 @@ std::optional<std::string> Watchdog::judge_speed(const ServerMetrics& metrics) {
   const double tokens = metrics.tokens_written - start.tokens_written;
   const double seconds = metrics.seconds_writing - start.seconds_writing;
   // The counters are printed with six digits, so after days a spell has to be longer.
-  if (tokens < std::max(k_spell_tokens, metrics.tokens_written / 1000) || seconds <= 0) {
+  if (tokens < std::max(k_spell_tokens * (2 * m_slots - 1), metrics.tokens_written / 1000) || seconds <= 0) {
     m_spell_start = start;
     return std::nullopt;
   }
@@ -57,18 +57,23 @@ std::optional<std::string> Watchdog::judge_speed(const ServerMetrics& metrics) {
   if (metrics.deepest_context > 2 * m_usual_depth) {  // longer prompts are slower by nature
     m_usual_depth = metrics.deepest_context;
     m_first_speeds.clear();
+    m_first_totals.clear();
     m_slow_spells = 0;
   }
-  if (tokens > k_copying * (metrics.batches - start.batches)) {
+  const double tokens_in_a_batch = tokens / std::max(metrics.batches - start.batches, 1.0);
+  if (tokens_in_a_batch > k_copying * m_slots) {
     return std::nullopt;
   }
+  // The more slots are busy, the slower each is and the faster all are together. Only a fault lowers both.
   const double speed = tokens / seconds;
+  const double total = speed * std::clamp(tokens_in_a_batch, 1.0, m_slots);
   if (m_first_speeds.size() < k_spells) {
     m_first_speeds.insert(std::ranges::upper_bound(m_first_speeds, speed), speed);
+    m_first_totals.insert(std::ranges::upper_bound(m_first_totals, total), total);
     return std::nullopt;
   }
   const double usual = m_first_speeds[k_spells / 2];
-  m_slow_spells = speed < k_slow * usual ? m_slow_spells + 1 : 0;
+  m_slow_spells = speed < k_slow * usual && total < k_slow * m_first_totals[k_spells / 2] ? m_slow_spells + 1 : 0;
   if (m_slow_spells < k_spells) {
     return std::nullopt;
   }

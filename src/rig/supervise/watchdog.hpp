@@ -26,7 +26,8 @@ struct ServerMetrics {
 /// standard, so a GPU that has simply become hot costs one restart, not one an hour.
 class Watchdog {
  public:
-  Watchdog(Seconds patience, Clock::time_point now) : m_patience(patience), m_last_progress(now) {}
+  Watchdog(Seconds patience, Clock::time_point now, int64_t slots = 1)
+      : m_patience(patience), m_slots(static_cast<double>(slots)), m_last_progress(now) {}
 
   /// `metrics` is nothing if it did not answer. Returns what is wrong: "has stalled (...)".
   std::optional<std::string> look(Clock::time_point now, const std::optional<ServerMetrics>& metrics);
@@ -35,10 +36,12 @@ class Watchdog {
   std::optional<std::string> judge_speed(const ServerMetrics& metrics);
 
   Seconds m_patience;
+  double m_slots;
   Clock::time_point m_last_progress;
   double m_batches = 0;
   std::optional<ServerMetrics> m_spell_start;
-  std::vector<double> m_first_speeds;
+  std::vector<double> m_first_speeds;  ///< of one request
+  std::vector<double> m_first_totals;  ///< of all slots together
   double m_usual_depth = 0;
   size_t m_slow_spells = 0;
 };

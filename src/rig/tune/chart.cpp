@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "rig/tune/depth_sweep.hpp"
+#include "rig/tune/sweeps.hpp"
 #include "util/strings.hpp"
 #include "util/svg.hpp"
 
@@ -19,19 +19,38 @@ constexpr double k_line_height = 20;
 // For paper.
 constexpr std::array k_dashes{"none", "7 4", "2 3", "10 3 2 3"};
 
-struct Panel {
-  std::string_view title;
-  std::optional<double> (*value)(const Timing&);
+struct ChartPoint {
+  double x;
+  std::optional<double> y;
 };
 
-constexpr std::array k_panels{
-    Panel{"Prefill, tokens a second", [](const Timing& timing) { return std::optional(timing.prefill()); }},
-    Panel{"Decode, tokens a second", [](const Timing& timing) { return std::optional(timing.decode()); }},
-    Panel{"Drafted tokens accepted, %",
-          [](const Timing& timing) {
-            return timing.acceptance() ? std::optional(100 * *timing.acceptance()) : std::nullopt;
-          }},
+template <auto Figure>
+std::vector<ChartPoint> by_depth(const Curve& curve) {
+  return transformed(curve.points, [](const DepthPoint& point) {
+    return ChartPoint{static_cast<double>(point.depth), std::invoke(Figure, point.total)};
+  });
+}
+
+std::optional<double> accepted_per_cent(const Timing& timing) {
+  const auto share = timing.acceptance();
+  return share ? std::optional(100 * *share) : std::nullopt;
+}
+
+std::vector<ChartPoint> by_slots(const Curve& curve) {
+  return transformed(curve.slot_points, [](const SlotPoint& point) {
+    return ChartPoint{static_cast<double>(point.slots), point.total.decode()};
+  });
+}
+
+struct Panel {
+  std::string_view title;
+  std::vector<ChartPoint> (*points)(const Curve&);
 };
+
+constexpr std::array k_depth_panels{Panel{"Prefill, tokens a second", by_depth<&Timing::prefill>},
+                                    Panel{"Decode, tokens a second", by_depth<&Timing::decode>},
+                                    Panel{"Drafted tokens accepted, %", by_depth<accepted_per_cent>}};
+constexpr std::array k_slot_panels{Panel{"Decode of all slots together, tokens a second", by_slots}};
 
 std::string short_number(double number) {
   return number >= 10'000 ? fmt::format("{:g}k", number / 1000) : fmt::format("{:g}", number);
@@ -48,12 +67,12 @@ std::string stroke_of(size_t curve) {
 
 /// Nothing if no curve has such a figure.
 std::string draw_panel(const Panel& panel, const std::vector<Curve>& curves, double top) {
-  double deepest = 5;
+  double farthest = 5;
   std::optional<double> highest;
   for (const Curve& curve : curves) {
-    for (const auto& [depth, total] : curve.points) {
-      deepest = std::max(deepest, static_cast<double>(depth));
-      highest = std::max(highest, panel.value(total));
+    for (const auto& [x, y] : panel.points(curve)) {
+      farthest = std::max(farthest, x);
+      highest = std::max(highest, y);
     }
   }
   if (!highest) {
@@ -62,7 +81,7 @@ std::string draw_panel(const Panel& panel, const std::vector<Curve>& curves, dou
   const double step = round_step(std::max(*highest, 0.1));
   const int steps = std::max(1, static_cast<int>(std::ceil(*highest / step)));
   const double bottom = top + 28 + k_plot_height;
-  const auto x_of = [&](double depth) { return k_left + (k_right - k_left) * depth / deepest; };
+  const auto x_of = [&](double place) { return k_left + (k_right - k_left) * place / farthest; };
   const auto y_of = [&](double value) { return bottom - k_plot_height * value / (steps * step); };
 
   std::string svg = svg_label(k_left, top + 16, "font-weight='bold'", panel.title);
@@ -71,17 +90,17 @@ std::string draw_panel(const Panel& panel, const std::vector<Curve>& curves, dou
     svg += svg_rule(k_left, y, k_right, y, tick == 0 ? "stroke='#555'" : "stroke='#e2e2e2'");
     svg += svg_label(k_left - 8, y + 4, "text-anchor='end'", short_number(tick * step));
   }
-  const double depth_step = round_step(deepest * 0.7);
-  for (int tick = 0; tick * depth_step <= deepest; ++tick) {
-    const double x = x_of(tick * depth_step);
+  const double x_step = round_step(farthest * 0.7);
+  for (int tick = 0; tick * x_step <= farthest; ++tick) {
+    const double x = x_of(tick * x_step);
     svg += svg_rule(x, bottom, x, bottom + 4, "stroke='#555'");
-    svg += svg_label(x, bottom + 18, "text-anchor='middle'", short_number(tick * depth_step));
+    svg += svg_label(x, bottom + 18, "text-anchor='middle'", short_number(tick * x_step));
   }
   for (size_t index = 0; index < curves.size(); ++index) {
     std::string corners;
-    for (const auto& [depth, total] : curves[index].points) {
-      if (const auto value = panel.value(total)) {
-        const double x = x_of(static_cast<double>(depth));
+    for (const auto& [place, value] : panel.points(curves[index])) {
+      if (value) {
+        const double x = x_of(place);
         corners += fmt::format("{:.1f},{:.1f} ", x, y_of(*value));
         svg += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3' fill='{}'/>\n", x, y_of(*value), colour_of(index));
       }
@@ -102,13 +121,21 @@ std::string draw_chart(const std::vector<Curve>& curves) {
     body += svg_label(k_left + 40, top, "", fmt::format("{}: {}", curves[index].name, curves[index].model));
   }
   top += k_line_height / 2;
-  for (const Panel& panel : k_panels) {
-    const std::string drawn = draw_panel(panel, curves, top);
-    body += drawn;
-    top += drawn.empty() ? 0 : k_panel_height;
-  }
-  body += svg_label((k_left + k_right) / 2, top, "text-anchor='middle'", "Tokens already in the context");
-  return svg_document(k_width, top + k_line_height, "Speed by depth of context", body);
+  const auto draw = [&](std::span<const Panel> panels, std::string_view axis) {
+    const double first = top;
+    for (const Panel& panel : panels) {
+      const std::string drawn = draw_panel(panel, curves, top);
+      body += drawn;
+      top += drawn.empty() ? 0 : k_panel_height;
+    }
+    if (top > first) {
+      body += svg_label((k_left + k_right) / 2, top, "text-anchor='middle'", axis);
+      top += k_line_height;
+    }
+  };
+  draw(k_depth_panels, "Tokens already in the context");
+  draw(k_slot_panels, "Slots at work");
+  return svg_document(k_width, top, "Speed by depth of context and by slots", body);
 }
 
 }  // namespace tomeglot

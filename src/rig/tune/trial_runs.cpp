@@ -92,6 +92,26 @@ tl::expected<void, std::string> TrialRuns::extend(const ServerOptions& options, 
 tl::expected<Timing, std::string> TrialRuns::run(const ServerOptions& options, size_t number) {
   check_time();
   const Meter meter(endpoint_of(options), m_context.patience, m_cancellation);
+  const auto explain = [&](const Failure& cause) { return m_server->explain(cause); };
+  if (options.slots == 1) {
+    return request_for(meter, number).and_then(std::bind_front(&Meter::time, &meter)).map_error(explain);
+  }
+  // Only the first slot gets a new passage, so the others need not read theirs again.
+  std::vector<TimedRequest> requests;
+  for (int64_t slot = 0; slot < options.slots; ++slot) {
+    auto request = request_for(meter, slot == 0 ? number : m_requests.size() * slot / options.slots);
+    if (!request) {
+      return tl::unexpected(explain(request.error()));
+    }
+    request->reply_tokens = k_trial_tokens / 2;
+    request->may_stop = false;  // that would leave the batch smaller
+    request->use_cache = true;
+    requests.push_back(std::move(*request));
+  }
+  return meter.time_together(std::move(requests)).map_error(explain);
+}
+
+Attempt<TimedRequest> TrialRuns::request_for(const Meter& meter, size_t number) {
   const size_t passage = number % m_requests.size();
   const ChatRequest& request = m_requests[passage];
   const auto prompt = m_prompts.contains(passage)
@@ -99,18 +119,16 @@ tl::expected<Timing, std::string> TrialRuns::run(const ServerOptions& options, s
                           : meter.render(request.system, request.user).and_then([&](const std::string& text) {
                               return meter.tokenize(text, true);
                             });
-  return prompt
-      .and_then([&](const Tokens& tokens) {
-        m_prompts[passage] = tokens;
-        // Past its own end a model repeats itself, which any draft predicts.
-        return meter.time({.prompt = tokens,
-                           .reply_tokens = k_trial_tokens,
-                           .may_stop = true,
-                           .use_cache = false,
-                           .seed = static_cast<uint32_t>(number + 1),
-                           .sampling = request.options.sampling});
-      })
-      .map_error([&](const Failure& cause) { return m_server->explain(cause); });
+  return prompt.map([&](const Tokens& tokens) {
+    m_prompts[passage] = tokens;
+    // Past its own end a model repeats itself, which any draft predicts.
+    return TimedRequest{.prompt = tokens,
+                        .reply_tokens = k_trial_tokens,
+                        .may_stop = true,
+                        .use_cache = false,
+                        .seed = static_cast<uint32_t>(number + 1),
+                        .sampling = request.options.sampling};
+  });
 }
 
 void TrialRuns::check_time() const {

@@ -37,6 +37,7 @@ class TrialRuns {
  private:
   tl::expected<void, std::string> extend(const ServerOptions& options, size_t count);
   tl::expected<Timing, std::string> run(const ServerOptions& options, size_t number);
+  Attempt<TimedRequest> request_for(const Meter& meter, size_t number);
   void check_time() const;
 
   LaunchContext m_context;

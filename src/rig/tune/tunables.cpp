@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "rig/tune/sweeps.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -20,13 +21,32 @@ Alternatives varied(const ServerOptions& now, Value ServerOptions::* field, cons
   return alternatives;
 }
 
+/// Slots bring their own context and drafts, and keep what has been found of the rest.
+Alternatives other_slots(const ServerOptions& now, const PlannedServer& planned, const ServerBuild& /*build*/) {
+  const std::vector<int64_t> counts = slot_counts_up_to(k_most_slots);
+  Alternatives alternatives;
+  for (const ServerOptions& way : planned.ways) {
+    const bool is_new =
+        way.slots != now.slots && std::ranges::count(alternatives, way.slots, &ServerOptions::slots) == 0;
+    if (is_new && (&way == &planned.ways.front() || std::ranges::count(counts, way.slots) > 0)) {
+      alternatives.push_back(run_as(way, now));
+      alternatives.back().cache_type = now.cache_type;
+    }
+  }
+  return alternatives;
+}
+
 Alternatives other_depths(const ServerOptions& now, const PlannedServer& planned, const ServerBuild& build) {
-  return planned.model.can_draft() && build.can_draft()
-             ? varied<int64_t>(now, &ServerOptions::mtp_depth, {0, 6, 2, 4, 3, 8, 1, 5, 12})
-             : Alternatives();
+  const auto depths =
+      now.slots > 1 ? std::vector<int64_t>{0, 1, 2, 3} : std::vector<int64_t>{0, 6, 2, 4, 3, 8, 1, 5, 12};
+  return planned.model.can_draft() && build.can_draft() ? varied(now, &ServerOptions::mtp_depth, depths)
+                                                        : Alternatives();
 }
 
 Alternatives other_gates(const ServerOptions& now, const PlannedServer& planned, const ServerBuild& build) {
+  if (now.slots > 1) {
+    return {};  // a gate splits the batch
+  }
   // Speculation may have lost only for want of the right gate.
   ServerOptions drafting = now;
   if (now.mtp_depth == 0) {
@@ -70,6 +90,7 @@ Alternatives with_and_without_addon(const ServerOptions& now, const PlannedServe
 }
 
 constexpr std::array k_tunables{
+    Tunable{"slots", [](const ServerOptions& options) { return std::to_string(options.slots); }, other_slots},
     Tunable{"mtp_depth", [](const ServerOptions& options) { return std::to_string(options.mtp_depth); }, other_depths},
     Tunable{
         "mtp_gate",
@@ -93,6 +114,10 @@ std::span<const Tunable> all_tunables() {
 std::string tuned_settings(const ServerOptions& options) {
   return join(k_tunables, " ",
               [&](const Tunable& each) { return fmt::format("{}={}", each.name, each.value(options)); });
+}
+
+int64_t slots_in(std::string_view settings) {
+  return parse_number<int64_t>(split(split(settings, ' ').front(), '=').back()).value_or(1);
 }
 
 }  // namespace tomeglot

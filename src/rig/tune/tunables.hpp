@@ -20,5 +20,6 @@ std::span<const Tunable> all_tunables();
 
 /// "mtp_depth=4 mtp_gate=0.8 ...". Two settings with the same text are the same.
 std::string tuned_settings(const ServerOptions& options);
+int64_t slots_in(std::string_view settings);
 
 }  // namespace tomeglot

@@ -15,10 +15,11 @@ constexpr double k_least_gain = 0.01;
 struct Speedup {
   double mean;
   double error;
+  bool has_fewer_slots;  ///< then a tie will do, as fewer strands make a more consistent book
 
   double margin() const { return 3 * error; }
-  bool is_sure() const { return mean > std::max(margin(), k_least_gain); }
-  bool is_hopeless() const { return mean + 2 * error < k_least_gain; }
+  bool is_sure() const { return has_fewer_slots ? mean >= margin() : mean > std::max(margin(), k_least_gain); }
+  bool is_hopeless() const { return mean + 2 * error < (has_fewer_slots ? 0 : k_least_gain); }
 };
 
 class Search {
@@ -83,6 +84,10 @@ class Search {
     return runs;
   }
 
+  double cost_of(const Timing& run, const ServerOptions& options) const {
+    return m_experiment.workload.seconds_per_token(run.prefill(), run.decode(), options.slots);
+  }
+
   /// Nothing if the alternative does not work.
   std::optional<Speedup> speedup_of(const ServerOptions& alternative, size_t runs) const {
     const std::vector<Timing> its_runs = m_experiment.runs(alternative, runs);
@@ -93,15 +98,14 @@ class Search {
     double sum = 0;
     double squares = 0;
     for (size_t run = 0; run < runs; ++run) {
-      const double speedup = std::log(m_experiment.workload.seconds_per_token(best_runs[run]) /
-                                      m_experiment.workload.seconds_per_token(its_runs[run]));
+      const double speedup = std::log(cost_of(best_runs[run], m_result.best) / cost_of(its_runs[run], alternative));
       sum += speedup;
       squares += speedup * speedup;
     }
     const auto count = static_cast<double>(runs);
     const double variance = std::max(squares - sum * sum / count, 0.0) / (count - 1);
     const double for_few_runs = 1 + 3 / (count - 1);  // close to Student's t over the normal, at these margins
-    return Speedup{sum / count, std::sqrt(variance / count) * for_few_runs};
+    return Speedup{sum / count, std::sqrt(variance / count) * for_few_runs, alternative.slots < m_result.best.slots};
   }
 
   bool drafts_alike(const ServerOptions& first, const ServerOptions& second) const {

@@ -3,18 +3,11 @@
 #include <functional>
 #include <set>
 
+#include "rig/plan/speed.hpp"
 #include "rig/supervise/meter.hpp"
 #include "rig/tune/tunables.hpp"
 
 namespace tomeglot {
-
-/// The tokens that a server reads and writes for each token of a book.
-struct Workload {
-  double reads = 0;
-  double writes = 0;
-
-  double seconds_per_token(const Timing& timing) const { return reads / timing.prefill() + writes / timing.decode(); }
-};
 
 /// Thrown by an `Experiment` to end the search where it stands.
 struct OutOfTime {};
