@@ -25,7 +25,7 @@ READS, WRITES = 6.4, 1.91  # by one server in every stage, for each token of the
 
 
 def book_speed(settings: dict[str, Any]) -> float:
-    prefill, decode = speeds(**settings)
+    prefill, decode = speeds(**{name: settings[name] for name in BEST})
     return 1 / (READS / prefill + WRITES / decode)
 
 
@@ -35,6 +35,7 @@ def search(folder: Path) -> None:
     tiny_models.write_hybrid_with_mtp(folder / "model.gguf")
     (folder / "book.txt").write_text(as_text(prose(4)))
     command = [str(BINARY), "rig", "tune", "book.txt", "--to", "ru", "--model", "model.gguf", "--json"]
+    command += ["--set", "rig.slots=1"]
     result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         sys.exit(result.stderr[-2000:])

@@ -1,4 +1,4 @@
-"""A clock that runs fast while Tomeglot waits for its servers, and at its true speed while Tomeglot computes.
+"""A clock that runs fast while Tomeglot waits for its servers, and by its CPU time while it computes.
 
 One thread serves every simulated server from here. A clock that was always fast would magnify our own CPU time, and
 every hiccup of the machine, by its whole factor.
@@ -12,6 +12,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 Action = Callable[[], None]
@@ -20,15 +21,20 @@ Action = Callable[[], None]
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.002, 0.02
 
 
+def cpu_seconds(pid: int) -> float:
+    with suppress(OSError):
+        return time.clock_gettime((~pid << 3) | 2)  # the clock that clock_getcpuclockid gives on Linux
+    return 0
+
+
 def is_asleep(pid: int) -> bool:
     """Whether every thread waits. One may wake another while we look, so none may have run meanwhile either."""
-    cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives on Linux
     try:
-        before = time.clock_gettime_ns(cpu_clock)
+        before = cpu_seconds(pid)
         for thread in os.scandir(f"/proc/{pid}/task"):
             if Path(thread.path, "stat").read_bytes().rpartition(b") ")[2][:1] != b"S":
                 return False
-        return time.clock_gettime_ns(cpu_clock) == before
+        return cpu_seconds(pid) == before
     except OSError:
         return False
 
@@ -54,7 +60,7 @@ class Clock:
             connection.close()
 
     def run_until_exit(self, client: subprocess.Popen[bytes]) -> None:
-        pause = SHORTEST_PAUSE
+        pause, computed = SHORTEST_PAUSE, 0.0
         while client.poll() is None:
             started = time.monotonic()
             if self.client_may_compute:
@@ -62,7 +68,8 @@ class Clock:
                 ready = self._sockets.select(0 if asleep else pause)
                 pause = SHORTEST_PAUSE if ready else min(2 * pause, LONGEST_PAUSE)
                 self.client_may_compute = bool(ready) or not asleep
-                self.now += time.monotonic() - started
+                more = max(cpu_seconds(client.pid) - computed, 0)
+                self.now, computed = self.now + more, computed + more
             else:
                 due = self._timers[0][0] if self._timers else self.now + 1
                 ready = self._sockets.select(max(due - self.now, 0) / self.speed)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -66,15 +66,12 @@ def set_up(scenario: Scenario, clock: Clock) -> tuple[list[PacedServer], list[st
     return servers, [word for server in servers for word in (f"--{server.loaded}", server.url)]
 
 
-def simulate(scenario: Scenario, folder: Path) -> Outcome:
-    clock = Clock(SPEED_WITH_PEERS if scenario.pairs > 1 else SPEED_ALONE)
-    servers, flags = set_up(scenario, clock)
-    for role in ("translator", "proofreader"):
-        flags += ["--set", f"{role}.timeout={DEFAULT_TIMEOUT / SPEED_WITH_PEERS}"]
-    books = [shutil.copy(book, folder / f"{number}{book.suffix}") for number, book in enumerate(scenario.books)]
-    command = [BINARY, "translate", *books, "--to", "ru", "--mode", scenario.mode, "--json", *flags]
+def run_client(command: list[Any], folder: Path, clock: Clock, servers: Sequence[PacedServer]) -> list[dict[str, Any]]:
+    """Returns the report on each book."""
     with (folder / "out").open("wb") as out, (folder / "log").open("wb") as log:
-        client = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=log)
+        client = subprocess.Popen(
+            [*command, "--to", "ru", "--json"], cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=log
+        )
     try:
         clock.run_until_exit(client)
     finally:
@@ -82,11 +79,18 @@ def simulate(scenario: Scenario, folder: Path) -> Outcome:
     for server in servers:
         server.die()
     if client.returncode != 0:
-        sys.exit(f"{scenario}: exit code {client.returncode}\n{(folder / 'log').read_text()[-2000:]}")
+        sys.exit(f"exit code {client.returncode}\n{(folder / 'log').read_text()[-2000:]}")
+    return [json.loads(line) for line in (folder / "out").read_text().splitlines()]
 
-    stages: list[dict[str, Any]] = []
-    for line in (folder / "out").read_text().splitlines():
-        stages += json.loads(line)["stages"]
+
+def simulate(scenario: Scenario, folder: Path) -> Outcome:
+    clock = Clock(SPEED_WITH_PEERS if scenario.pairs > 1 else SPEED_ALONE)
+    servers, flags = set_up(scenario, clock)
+    for role in ("translator", "proofreader"):
+        flags += ["--set", f"{role}.timeout={DEFAULT_TIMEOUT / SPEED_WITH_PEERS}"]
+    books = [shutil.copy(book, folder / f"{number}{book.suffix}") for number, book in enumerate(scenario.books)]
+    reports = run_client([BINARY, "translate", *books, "--mode", scenario.mode, *flags], folder, clock, servers)
+    stages = [stage for report in reports for stage in report["stages"]]
     translators = servers[: max(scenario.pairs, 1)]
     drafted = sum(server.drafted_characters for server in servers)
     return Outcome(

@@ -1,13 +1,13 @@
-"""What llama-server b9222 reuses of a prompt with one slot, for a model that can only rewind to a checkpoint.
+"""What llama-server b9222 reuses of a prompt, for a model that can only rewind to a checkpoint.
 
 A token is four characters here.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
 TOKEN = 4
-UBATCH = 2048
 CLOSEST_CHECKPOINTS = 64
 SAVED_PROMPTS = 24  # about what 8 GiB hold
 
@@ -29,39 +29,40 @@ class Held:
 
 
 class PromptCache:
-    def __init__(self) -> None:
-        self.slot = Held()
+    def __init__(self, ubatch: int = 2048) -> None:
+        self.ubatch = ubatch
+        self.slots: dict[int, Held] = defaultdict(Held)
         self.saved: list[Held] = []
 
-    def read(self, prompt: str) -> int:
+    def read(self, prompt: str, slot: int) -> int:
         """Returns how many of its tokens need no reading."""
-        size = count_tokens(prompt)
-        if self.slot.kept(prompt) < 0.5 or self.slot.shared(prompt) <= 0.1 * size:
-            self._save_slot()
-            self._load_best(prompt)
-        shared = min(self.slot.shared(prompt), size - 1)
-        checkpoints = [at for at in self.slot.checkpoints if at <= shared]
-        cached = shared if shared >= count_tokens(self.slot.text) else max(checkpoints, default=0)
-        for at in (size - 4 - UBATCH, size - 4):
+        size, held = count_tokens(prompt), self.slots[slot]
+        if held.kept(prompt) < 0.5 or held.shared(prompt) <= 0.1 * size:
+            self._save(held)
+            held = self._load_best(prompt, held)
+        shared = min(held.shared(prompt), size - 1)
+        checkpoints = [at for at in held.checkpoints if at <= shared]
+        cached = shared if shared >= count_tokens(held.text) else max(checkpoints, default=0)
+        for at in (size - 4 - self.ubatch, size - 4):
             if at >= max(cached, max(checkpoints, default=-1) + 1 + CLOSEST_CHECKPOINTS):
                 checkpoints.append(at)
-        self.slot = Held(prompt, checkpoints)
+        self.slots[slot] = Held(prompt, checkpoints)
         return cached
 
-    def write(self, reply: str) -> None:
-        self.slot.text += reply
+    def write(self, reply: str, slot: int) -> None:
+        self.slots[slot].text += reply
 
-    def _save_slot(self) -> None:
-        if self.slot.text and not any(held.text.startswith(self.slot.text) for held in self.saved):
-            others = [held for held in self.saved if not self.slot.text.startswith(held.text)]
-            self.saved = [*others, self.slot][-SAVED_PROMPTS:]
+    def _save(self, own: Held) -> None:
+        if own.text and not any(held.text.startswith(own.text) for held in self.saved):
+            others = [held for held in self.saved if not own.text.startswith(held.text)]
+            self.saved = [*others, own][-SAVED_PROMPTS:]
 
-    def _load_best(self, prompt: str) -> None:
+    def _load_best(self, prompt: str, own: Held) -> Held:
         """A saved prompt is passed over unless a quarter of it is of use."""
-        best = self.slot
+        best = own
         for held in self.saved:
             if held.kept(prompt) >= max(0.25, best.kept(prompt)) and held.shared(prompt) > best.shared(prompt):
                 best = held
-        if best is not self.slot:
+        if best is not own:
             self.saved.remove(best)
-            self.slot = best
+        return best

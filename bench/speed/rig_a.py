@@ -47,10 +47,10 @@ class Models:
             reply, tokens = flawless(request), DRAFT * source
         elif request.stage == "review":
             reply, tokens = {"notes": self.notes(request.paragraphs)}, NOTES * source
+            if "edits" in request.schema["properties"]:
+                reply, tokens = reply | edits_to(request.paragraphs), tokens + EDITS * source
         elif request.stage == "proofread" and request.schema:
-            end = " ".join(request.paragraphs[-1].split()[-3:])
-            reply = {"edits": [{"paragraph": len(request.paragraphs), "find": end, "replace": end + "!"}]}
-            tokens = EDITS * source
+            reply, tokens = edits_to(request.paragraphs), EDITS * source
         elif request.stage in ("correct", "proofread"):
             self.owed -= sum(len(text) for text in request.paragraphs if text not in self.noted and not self.is_classic)
             reply = request.prose(request.paragraphs)
@@ -74,6 +74,11 @@ class Models:
                 self.noted.add(text)
                 notes.append({"paragraph": number, "problem": "Too stiff", "find": "", "replace": ""})
         return notes
+
+
+def edits_to(paragraphs: list[str]) -> dict[str, Any]:
+    end = " ".join(paragraphs[-1].split()[-3:])
+    return {"edits": [{"paragraph": len(paragraphs), "find": end, "replace": end + "!"}]}
 
 
 def summary_of(request: Request) -> tuple[dict[str, Any], float]:
