@@ -4,7 +4,8 @@
 
 PARALLEL holds en-LANG.jsonl from WMT24++, each with two human translations. A scripted server hands them to the real
 program as drafts. A paragraph is flagged if it gets any finding or is refused. A fault is caught if it brings a
-finding of the kind that it calls for, which the good paragraph does not have.
+finding of the kind that it calls for, which the good paragraph does not have. The thresholds for length were set on
+the paragraphs with even numbers, and the others are held out.
 
 The glossary, parallel_names.csv, has each name as the translators mostly wrote it. If sacrebleu is installed, chrF
 is compared with its figure too.
@@ -18,8 +19,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,8 +42,8 @@ NOTES = {
     "ja": "訳注：言葉遊び。",
 }
 LOOKALIKES = dict(zip("aeopcаеорс", "аеорсaeopc", strict=True))
-# The expected length follows the book's own, so faults of length are planted in only this share of it.
-FEW = 0.25
+# The expected length follows the book's own, so faults of length are planted in so many turns, a few at a time.
+TURNS = 7
 
 Findings = set[tuple[str, str]]
 
@@ -55,6 +55,8 @@ class Paragraph:
     language: str
     narrator: str
     names: dict[str, dict[str, str]]  # the glossary's rows, by source
+    is_held_out: bool  # no threshold was set on it
+    pool: list[str]  # the sentences of the whole translation
 
     def sentences(self) -> list[str]:
         return re.findall(r".+?(?:[.!?]\s|[。！？][”」]?|$)", self.text)
@@ -147,18 +149,37 @@ def repeat_sentence(paragraph: Paragraph, dice: random.Random) -> str | None:
     return "".join(sentences)
 
 
-def cut_short(paragraph: Paragraph, dice: random.Random) -> str | None:
-    if len(paragraph.source) < 40 or dice.random() > FEW:
+def is_long(sentence: str, paragraph: Paragraph) -> bool:
+    """Of 40 characters, or as many as say as much in Chinese and Japanese."""
+    return len(sentence.strip()) >= {"zh": 14, "ja": 18}.get(paragraph.language, 40)
+
+
+def lose_two_fifths(paragraph: Paragraph, dice: random.Random) -> str | None:
+    """Just so much, whatever the sentences, and the rest still ends with its stop."""
+    if len(paragraph.source) < 40:
         return None
-    return paragraph.text[: int(len(paragraph.text) * dice.uniform(0.15, 0.4))]
+    lost = round(0.4 * len(paragraph.text))
+    start = dice.randrange(1, len(paragraph.text) - lost - 1)
+    return paragraph.text[:start] + paragraph.text[start + lost :]
 
 
 def drop_sentence(paragraph: Paragraph, dice: random.Random) -> str | None:
     sentences = paragraph.sentences()
-    if len(sentences) < 2 or dice.random() > FEW:
+    long = [at for at, sentence in enumerate(sentences) if is_long(sentence, paragraph)]
+    if len(sentences) < 2 or not long:
         return None
-    del sentences[dice.randrange(len(sentences))]
+    del sentences[dice.choice(long)]
     return "".join(sentences)
+
+
+def add_sentence(paragraph: Paragraph, dice: random.Random) -> str | None:
+    """One from elsewhere in the text, with nothing that another check could see."""
+    plain = r"[^\d«»„“”\"「」()]+[.!?。！？]"
+    others = [each for each in paragraph.pool if each not in paragraph.text and re.fullmatch(plain, each)]
+    sentences = [sentence.strip() for sentence in paragraph.sentences()]
+    added = dice.choice([sentence for sentence in others if is_long(sentence, paragraph)])
+    sentences.insert(dice.randrange(len(sentences) + 1), added)
+    return ("" if paragraph.language in ("zh", "ja") else " ").join(sentences)
 
 
 def add_markup(paragraph: Paragraph, dice: random.Random) -> str | None:
@@ -184,12 +205,21 @@ FAULTS: dict[str, tuple[Plant, str]] = {
     "A letter from another alphabet": (mix_alphabets, "mixed-alphabets"),
     "A quotation mark dropped": (drop_quote, "quotes"),
     "A sentence said 2 to 6 times": (repeat_sentence, "doubled length refused"),
-    "Cut to 15-40% of its length": (cut_short, "length refused"),
     "Markup or a stray character added": (add_markup, "additions"),
     "A translator's note added": (add_note, "additions"),
 }
-# No check looks for this, which takes a reader. It is counted apart, to show the limit.
-OUT_OF_REACH: dict[str, tuple[Plant, str]] = {"One sentence dropped": (drop_sentence, "length name numbers quotes")}
+LENGTH_FAULTS: dict[str, tuple[Plant, str]] = {
+    "A sentence of 40 characters dropped": (drop_sentence, "length refused"),
+    "A sentence of 40 characters added": (add_sentence, "length refused"),
+    "40% of the text lost": (lose_two_fifths, "length refused"),
+}
+GOOD = "Good paragraphs flagged"
+PARTS: dict[str, Callable[[Paragraph], bool]] = {
+    "All": lambda _: True,
+    "Even half": lambda paragraph: not paragraph.is_held_out,
+    "Held-out half": lambda paragraph: paragraph.is_held_out,
+    "Held-out Russian": lambda paragraph: paragraph.is_held_out and paragraph.language == "ru",
+}
 
 
 def read_paragraphs(folder: Path, language: str, column: str) -> list[Paragraph]:
@@ -200,12 +230,16 @@ def read_paragraphs(folder: Path, language: str, column: str) -> list[Paragraph]
             row["source"]: row | {"target": max(row[language].split("/"), key=whole.count)}
             for row in csv.DictReader(table)
         }
-    return [
-        Paragraph(" ".join(row["source"].split()), " ".join(row[column].split()), language, narrator, names)
+    pool: list[str] = []
+    paragraphs = [
+        Paragraph(source, text, language, narrator, names, row["segment_id"] % 2 == 1, pool)
         for row in rows
+        for source, text in [(" ".join(row["source"].split()), " ".join(row[column].split()))]
         for story, narrator in NARRATORS.items()
         if story in row["document_id"]
     ]
+    pool += (sentence.strip() for paragraph in paragraphs for sentence in paragraph.sentences())
+    return paragraphs
 
 
 def check_story(paragraphs: list[Paragraph], texts: list[str]) -> list[Findings]:
@@ -251,47 +285,59 @@ def compare_chrf(folder: Path) -> None:
         print(f"{language}  {ours:.10f}  {sacrebleu.corpus_chrf(first, [second]).score:.10f}")
 
 
+class Tally:
+    """What was planted and what was caught, by the kind of fault, the half of the text and the language."""
+
+    def __init__(self, dice: random.Random, is_verbose: bool) -> None:
+        self.dice, self.is_verbose = dice, is_verbose
+        self.outcomes: list[tuple[str, Paragraph, bool]] = []
+
+    def take_good(self, paragraphs: list[Paragraph], clean: list[Findings]) -> None:
+        for paragraph, found in zip(paragraphs, clean, strict=True):
+            self.outcomes.append((GOOD, paragraph, bool(found)))
+            for kind, message in sorted(found):
+                print(f"{paragraph.language}{', held out' * paragraph.is_held_out}: {kind}: {message}")
+
+    def plant(self, fault: str, paragraphs: list[Paragraph], clean: list[Findings], turns: int = 1) -> None:
+        plant, kinds = (FAULTS | LENGTH_FAULTS)[fault]
+        for turn in range(turns):
+            texts = [(at % turns == turn and plant(each, self.dice)) or each.text for at, each in enumerate(paragraphs)]
+            for paragraph, text, before, after in zip(paragraphs, texts, clean, check(paragraphs, texts), strict=True):
+                if text != paragraph.text:
+                    noticed = any(kind in kinds.split() for kind, _ in after - before)
+                    self.outcomes.append((fault, paragraph, noticed))
+                    if self.is_verbose and not noticed:
+                        print(f"    MISSED {fault}: {text}")
+
+    def print_row(self, name: str, faults: Collection[str]) -> None:
+        cells = []
+        for belongs in PARTS.values():
+            found = [noticed for fault, paragraph, noticed in self.outcomes if fault in faults and belongs(paragraph)]
+            cells.append(f"{sum(found):>5} of {len(found):<4} {100 * sum(found) / max(len(found), 1):5.1f}%")
+        print(f"{name:<36}", *cells)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parallel", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--verbose", action="store_true", help="show the faults that are missed")
     arguments = parser.parse_args()
-    dice = random.Random(arguments.seed)
-    planted: Counter[str] = Counter()
-    caught: Counter[str] = Counter()
-
+    tally = Tally(random.Random(arguments.seed), arguments.verbose)
     for language in LANGUAGES:
         for column in COLUMNS:
             paragraphs = read_paragraphs(arguments.parallel, language, column)
             clean = check(paragraphs, [paragraph.text for paragraph in paragraphs])
-            planted["good"] += len(clean)
-            caught["good"] += sum(map(bool, clean))
-            print(f"{language} {column}: {sum(map(bool, clean))} of {len(clean)} flagged")
-            print("".join(f"    {kind}: {message}\n" for found in clean for kind, message in sorted(found)), end="")
-            for fault, (plant, kinds) in (FAULTS | OUT_OF_REACH).items() if column == COLUMNS[0] else ():
-                texts = [plant(paragraph, dice) or paragraph.text for paragraph in paragraphs]
-                for paragraph, text, before, after in zip(
-                    paragraphs, texts, clean, check(paragraphs, texts), strict=True
-                ):
-                    if text != paragraph.text:
-                        noticed = any(kind in kinds.split() for kind, _ in after - before)
-                        planted[fault] += 1
-                        caught[fault] += noticed
-                        if arguments.verbose and not noticed and fault in FAULTS:
-                            print(f"    MISSED {fault}: {text}")
+            tally.take_good(paragraphs, clean)
+            for fault in FAULTS if column == COLUMNS[0] else ():
+                tally.plant(fault, paragraphs, clean)
+            for fault in LENGTH_FAULTS:
+                tally.plant(fault, paragraphs, clean, TURNS)
 
-    def row(name: str, keys: list[str]) -> None:
-        part, whole = sum(caught[key] for key in keys), sum(planted[key] for key in keys)
-        print(f"{name:<34} {part:>5} of {whole:<5} {100 * part / whole:5.1f}%")
-
-    print()
-    row("Good paragraphs flagged", ["good"])
-    for fault in FAULTS:
-        row(fault, [fault])
-    row("All faults caught", list(FAULTS))
-    for fault in OUT_OF_REACH:
-        row(f"Apart: {fault.lower()}", [fault])
+    print(f"\n{'':<36}", *(f"{part:>20}" for part in PARTS))
+    for fault in (GOOD, *LENGTH_FAULTS, *FAULTS):
+        tally.print_row(fault, [fault])
+    tally.print_row("All but the faults of length", FAULTS)
     compare_chrf(arguments.parallel)
 
 

@@ -6,6 +6,7 @@
 #include "book/tags.hpp"
 #include "text/alphabet.hpp"
 #include "text/unicode.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
@@ -48,15 +49,60 @@ bool has_any_letter(CharacterView text) {
 /// Whether the mark closes something said, as in `"No!"` and `"No", — he said`, and not a name.
 bool closes_speech(CharacterView text, size_t at) {
   const CharacterView rest = text.substr(at + 1);
-  return is_any_of(seen_before(text, at), U",.!?…—") || !has_any_letter(rest) || rest.starts_with(U", —") ||
-         rest.starts_with(U", –") || rest.starts_with(U", -");
+  const size_t next = rest.find_first_not_of(U", \u00A0");
+  return is_any_of(seen_before(text, at), U",.!?…—") || !has_any_letter(rest) ||
+         (rest.starts_with(U',') && is_any_of(rest[next], U"—–-"));
 }
 
-bool is_quoted_speech(CharacterView text, const std::vector<QuoteMark>& marks, char32_t own_opening) {
-  return !marks.empty() && marks[0].opens && seen_before(text, marks[0].at) == '\n' &&
-         text[marks[0].at] != own_opening && std::ranges::all_of(marks, [&](const QuoteMark& mark) {
-           return mark.depth > 0 || mark.opens || closes_speech(text, mark.at);
-         });
+/// As in `, — подумала она`, by the narrator's words up to their first stop or comma.
+bool is_thought(CharacterView rest, const Typography& typography) {
+  const size_t start = std::ranges::find_if(rest, is_letter) - rest.begin();
+  std::string tag;
+  for (const char32_t character : rest.substr(start, rest.find_first_of(U".,!?:;«\"“„", start) - start)) {
+    append_character(tag, character);
+  }
+  return !starts_with_capital(tag) && std::ranges::any_of(split(typography.thinking, '|'), [&](std::string_view sign) {
+    return !sign.empty() && contains(tag, sign);
+  });
+}
+
+/// In Russian a tag may stand inside the marks: `«Пора, — подумала она. — Иду»`.
+bool holds_a_thought(CharacterView text, const QuoteMark& opening, const QuoteMark& closing,
+                     const Typography& typography) {
+  const CharacterView inside = text.substr(opening.at, closing.at - opening.at);
+  const size_t dash = std::min({inside.find(U" — "), inside.find(U" – "), inside.find(U" - ")});
+  const bool has_tag_inside = dash != CharacterView::npos && is_any_of(inside[dash - 1], U",!?…");
+  return is_thought(text.substr(closing.at + 1), typography) ||
+         (has_tag_inside && is_thought(inside.substr(dash), typography));
+}
+
+/// The paragraph's quote marks, in which only those of its speech have the depth 0. None unless it opens with speech.
+std::vector<QuoteMark> marks_of_speech(CharacterView text, bool source_speaks, const Typography& typography) {
+  std::vector<QuoteMark> marks = find_quote_marks(text);
+  if (marks.empty() || !marks[0].opens || seen_before(text, marks[0].at) != '\n' ||
+      (!source_speaks && text[marks[0].at] == character_at(typography.quotes, 0))) {
+    return {};
+  }
+  QuoteMark* opening = marks.data();
+  for (QuoteMark& mark : marks) {
+    if (mark.depth > 0) {
+      continue;
+    }
+    if (mark.opens) {
+      opening = &mark;
+      continue;
+    }
+    const bool is_first = opening == marks.data();
+    const bool follows_word = !is_first && is_letter(text[text.find_last_not_of(U" \u00A0\1", opening->at - 1)]);
+    const bool is_said =
+        !follows_word && !holds_a_thought(text, *opening, mark, typography) &&
+        (closes_speech(text, mark.at) || (source_speaks && (is_first || seen_after(text, mark.at) == '.')));
+    if (!is_said && is_first) {
+      return {};
+    }
+    opening->depth = mark.depth = is_said ? 0 : 1;
+  }
+  return marks;
 }
 
 Characters set_speech(CharacterView text, const std::vector<QuoteMark>& marks) {
@@ -140,10 +186,11 @@ Characters set_spaces(CharacterView text, CharacterView spaced_marks, CharacterV
   return galley.finish();
 }
 
-Characters set_line(Characters text, UnitRole role, const Typography& typography) {
+Characters set_line(Characters text, std::string_view source, UnitRole role, const Typography& typography) {
   const Characters quotes = to_utf32(typography.quotes);
   if (role == UnitRole::paragraph && !typography.dialogue_dash.empty() && !typography.dash.empty()) {
-    if (const auto marks = find_quote_marks(text); is_quoted_speech(text, marks, quotes[0])) {
+    const bool source_speaks = speech_in(plain_text(source)) != Speech::none;
+    if (const auto marks = marks_of_speech(text, source_speaks, typography); !marks.empty()) {
       text = set_speech(text, marks);
     }
   }
@@ -153,7 +200,7 @@ Characters set_line(Characters text, UnitRole role, const Typography& typography
 
 }  // namespace
 
-std::string typeset(std::string_view tagged, UnitRole role, const Typography& typography) {
+std::string typeset(std::string_view tagged, std::string_view source, UnitRole role, const Typography& typography) {
   Characters text;
   std::vector<std::string_view> tags;
   for (const Piece& piece : split_tags(tagged)) {
@@ -164,7 +211,7 @@ std::string typeset(std::string_view tagged, UnitRole role, const Typography& ty
   }
   std::string result;
   auto tag = tags.begin();
-  for (const char32_t character : set_line(std::move(text), role, typography)) {
+  for (const char32_t character : set_line(std::move(text), source, role, typography)) {
     if (character == k_tag_place) {
       result += *tag++;
     } else {
@@ -178,7 +225,7 @@ void typeset_all(Translations& translations, const Book& book, const Typography&
   for (size_t index = 0; index < book.units.size(); ++index) {
     const Unit& unit = book.units[index];
     if (auto& translation = translations.at(index); translation && *translation != unit.text) {
-      translation = typeset(*translation, unit.role, typography);
+      translation = typeset(*translation, unit.text, unit.role, typography);
     }
   }
 }

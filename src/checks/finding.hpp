@@ -19,6 +19,7 @@ enum class FindingKind {
   script,
   name,
   gender,
+  address,
   length,
   mixed_alphabets,
   foreign_words,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 
 #include "checks/checks.hpp"
 
@@ -23,11 +24,15 @@ Complaint check_doubled(const Sample& sample);
 Complaint check_leftover(const Sample& sample);
 Complaint check_numbers(const Sample& sample);
 Complaint check_quotes(const Sample& sample);
+Complaint check_address(const Sample& sample);
 
 // These can find several faults, so that a correction which mends one of them shows as progress.
 std::vector<std::string> check_names(const Sample& sample);
 std::vector<std::string> check_gender(const Sample& sample);
 std::vector<std::string> check_additions(const Sample& sample);
+
+/// The values of the words for numbers in a text.
+std::set<int64_t> numbers_spelled_in(std::string_view text, const WordLists& lists);
 
 /// The longest repetition, in characters, that a translation of `source` may have.
 size_t allowed_repetition(std::string_view source, std::optional<double> length_ratio);
@@ -62,6 +67,7 @@ inline constexpr auto k_finding_kinds = std::to_array<FindingKindRow>({
     {FindingKind::script, "script", "Script", 1, Finder::proof, Mender::person, one<check_script>},
     {FindingKind::name, "name", "Name", 2, Finder::doubt, Mender::both, check_names},
     {FindingKind::gender, "gender", "Gender", 2, Finder::doubt, Mender::both, check_gender},
+    {FindingKind::address, "address", "Form of address", 2, Finder::doubt, Mender::correction, one<check_address>},
     {FindingKind::length, "length", "Length", 2, Finder::doubt, Mender::correction, one<check_length>},
     {FindingKind::mixed_alphabets, "mixed-alphabets", "Mixed alphabets", 1, Finder::doubt, Mender::correction,
      one<check_mixed_alphabets>},

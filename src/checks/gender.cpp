@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "checks/finding_kinds.hpp"
+#include "checks/speeches.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -47,6 +49,11 @@ class GenderInspector {
         inspect_name(*person, first, index);
       }
     }
+    for (const Utterance& utterance : utterances_in(m_sample.translation, m_tokens, m_to)) {
+      for (const std::span<const Token> part : utterance.parts) {
+        inspect_speech(part, utterance.speaker);
+      }
+    }
     return std::move(m_complaints);
   }
 
@@ -66,6 +73,24 @@ class GenderInspector {
   bool is_word_of(const GlossaryEntry& person, const Token& token) const {
     const auto bearers = m_bearers.find(token.text);
     return bearers != m_bearers.end() && bearers->second.contains(&person);
+  }
+
+  /// What a speaker says of "I" agrees with the verb of the tag.
+  void inspect_speech(std::span<const Token> words, Gender speaker) {
+    const Token* subject = nullptr;
+    for (const Token& word : words) {
+      subject = word.gap == Gap::space ? subject : nullptr;
+      const Gender of_adjective = gender_in(m_to, "predicates", word.folded);
+      const Gender gender = of_adjective != Gender::unknown ? of_adjective : gender_of_verb(m_to, word);
+      if (m_to.has("first_person", word.folded)) {
+        subject = &word;
+      } else if (subject != nullptr && are_opposite(gender, speaker)) {
+        complain(text_between(*std::exchange(subject, nullptr), word), "the speaker", speaker);
+      } else if (!m_to.has("adverbs", word.folded) && !m_to.ends_in("adverb_endings", word.folded) &&
+                 !m_to.has("copulas", word.folded)) {
+        subject = nullptr;
+      }
+    }
   }
 
   void inspect_name(const GlossaryEntry& person, size_t first, size_t last) {

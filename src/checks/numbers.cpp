@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "book/words.hpp"
 #include "checks/finding_kinds.hpp"
 #include "text/unicode.hpp"
 #include "util/edit_distance.hpp"
@@ -57,6 +58,39 @@ std::u32string without_codes(std::u32string text) {
   return text;
 }
 
+/// "0700" becomes "7", and "1430" becomes "14:30" if the other text has that. A full hour needs no minutes.
+std::string with_plain_hours(std::string text, std::string_view other) {
+  constexpr std::string_view k_digits = "0123456789";
+  for (size_t at = text.find_first_of(k_digits); at != std::string::npos; at = text.find_first_of(k_digits, at)) {
+    const std::string run = text.substr(at, text.find_first_not_of(k_digits, at) - at);
+    const std::string hour = run.substr(run.starts_with('0') ? 1 : 0, run.starts_with('0') ? 1 : 2);
+    const std::string minutes = run.size() == 4 ? run.substr(2) : "60";
+    if (minutes < "60" && (run.starts_with('0') || contains_any(other, {hour + ":" + minutes, hour + "." + minutes}))) {
+      text.replace(at, run.size(), hour + ":" + minutes);
+      at += hour.size();
+    } else if (run == "00" && at > 1 && contains(":.", text.substr(at - 1, 1)) && is_ascii_digit(text[at - 2])) {
+      text.erase(--at, run.size() + 1);
+    } else {
+      at += run.size();
+    }
+  }
+  return text;
+}
+
+/// The 2 of "2nd lieutenant" is part of a title, for which another language has its own.
+std::string without_ranks(std::string text, const WordLists& lists) {
+  const std::string folded = ascii_lower(text);
+  const std::vector<std::string_view> words = split_words(folded);
+  for (size_t index = 1; index < words.size(); ++index) {
+    const size_t at = offset_in(folded, words[index - 1]);
+    const bool is_ordinal = at > 0 && is_ascii_digit(text[at - 1]) && (at == 1 || !is_ascii_digit(text[at - 2]));
+    if (is_ordinal && lists.has("ranks", words[index])) {
+      text[at - 1] = ' ';
+    }
+  }
+  return text;
+}
+
 /// Whole numbers in any digits: "1,000" and "1 000" are one, while "10:26" and "3.5" are two.
 std::vector<Figure> figures_in(std::string_view text, const WordLists& lists) {
   constexpr int64_t k_modulus = 1'000'000'000'000'000;
@@ -97,6 +131,13 @@ bool fits_pattern(std::string_view word, std::string_view pattern) {
   return pattern.ends_with('*') ? word.starts_with(core) : word == core;
 }
 
+bool has_word_of(const WordLists::Row& number, std::span<const std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return std::any_of(number.begin() + 1, number.end(),
+                       [&](const std::string& pattern) { return fits_pattern(word, pattern); });
+  });
+}
+
 /// Whether the text has the word that the number would start with: "twenty" for 22.
 bool spells_out(std::string_view text, int64_t number, const WordLists& lists) {
   const WordLists::Row* leading = nullptr;
@@ -104,10 +145,7 @@ bool spells_out(std::string_view text, int64_t number, const WordLists& lists) {
     leading = parse_number<int64_t>(row[0]).value() <= number ? &row : leading;
   }
   const std::string folded = fold_case(text);
-  return leading != nullptr && std::ranges::any_of(split_words(folded), [&](std::string_view word) {
-           return std::any_of(leading->begin() + 1, leading->end(),
-                              [&](const std::string& pattern) { return fits_pattern(word, pattern); });
-         });
+  return leading != nullptr && has_word_of(*leading, split_words(folded));
 }
 
 /// The figures of one side that the other has in no way.
@@ -126,14 +164,28 @@ std::vector<int64_t> unmatched(const std::vector<Figure>& figures, std::vector<F
 
 }  // namespace
 
+std::set<int64_t> numbers_spelled_in(std::string_view text, const WordLists& lists) {
+  const std::string folded = fold_case(text);
+  const std::vector<std::string_view> words = split_words(folded);
+  std::set<int64_t> numbers;
+  for (const WordLists::Row& row : lists.rows("numbers")) {
+    // The word for 1 is also an article, or "alone".
+    if (const int64_t number = parse_number<int64_t>(row[0]).value(); number > 1 && has_word_of(row, words)) {
+      numbers.insert(number);
+    }
+  }
+  return numbers;
+}
+
 /// A number may be spelled out on either side, and a measure converted or put into other words. Small numbers come from
 /// nowhere in good translations too, for "both", "twice" or "May".
 Complaint check_numbers(const Sample& sample) {
   constexpr int64_t k_largest_implied = 12;
   const WordLists& from = WordLists::of(sample.languages.source);
   const WordLists& to = WordLists::of(sample.languages.target);
-  const std::vector<Figure> given = figures_in(sample.source, from);
-  const std::vector<Figure> written = figures_in(sample.translation, to);
+  const std::vector<Figure> given =
+      figures_in(with_plain_hours(without_ranks(sample.source, from), sample.translation), from);
+  const std::vector<Figure> written = figures_in(with_plain_hours(sample.translation, sample.source), to);
   std::vector<int64_t> lost = unmatched(given, written, sample.translation, to);
   std::vector<int64_t> added = unmatched(written, given, sample.source, from);
 

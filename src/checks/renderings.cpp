@@ -169,6 +169,33 @@ bool has_lookalike_among(const std::map<std::u32string, LetterSet>& capitalised,
   });
 }
 
+/// "The Eloi", "a Martian" and "Martians".
+bool names_a_kind(const Mention& mention, const Sample& sample) {
+  const WordLists& lists = WordLists::of(sample.languages.source);
+  const std::string_view before = trim(std::string_view(sample.source).substr(0, mention.at));
+  return lists.has("articles", fold_case(before.substr(before.find_last_of(' ') + 1))) ||
+         (mention.entry->gender == Gender::unknown &&
+          lists.ends_in("kind_endings", fold_case(sample.source.substr(mention.at, mention.size))));
+}
+
+/// Whether the translation has more of "he" than the source has, or of "him". One may then stand for a name.
+bool has_spare_pronoun(Gender gender, const Sample& sample) {
+  if (gender == Gender::unknown) {
+    return has_spare_pronoun(Gender::male, sample) || has_spare_pronoun(Gender::female, sample);
+  }
+  const auto count = [&](std::string_view text, const Language& language, size_t row) {
+    const auto& rows = WordLists::of(language).rows(fmt::format("third_person.{}", k_genders[gender]));
+    const std::string folded = fold_case(text);
+    return std::ranges::count_if(split_words(folded), [&](std::string_view word) {
+      return row < rows.size() && std::ranges::count(rows[row], word) > 0;
+    });
+  };
+  const auto is_spare = [&](size_t row) {
+    return count(sample.translation, sample.languages.target, row) > count(sample.source, sample.languages.source, row);
+  };
+  return !WordLists::of(sample.languages.source).words("third_person.male").empty() && (is_spare(0) || is_spare(1));
+}
+
 }  // namespace
 
 std::vector<ExpectedName> expected_names(const Sample& sample) {
@@ -182,6 +209,7 @@ std::vector<ExpectedName> expected_names(const Sample& sample) {
       expectation.add_renderings(names.back());
     }
     expectation.add_mention(names[place->second], mention);
+    names[place->second].is_kind |= names_a_kind(mention, sample);
   }
   std::map<std::u32string, LetterSet> capitalised;
   for (const Token& word : tokenize(names.empty() ? std::string_view() : sample.source)) {
@@ -191,6 +219,7 @@ std::vector<ExpectedName> expected_names(const Sample& sample) {
   }
   for (ExpectedName& name : names) {
     name.has_lookalike = name.has_lookalike || has_lookalike_among(capitalised, name);
+    name.required = name.required && !(is_character(*name.entry) && has_spare_pronoun(name.entry->gender, sample));
   }
   return names;
 }
@@ -244,7 +273,8 @@ bool FormMatcher::renders(const Token& token, const NameWord& word, const Expect
   constexpr size_t k_shortest_in_a_compound = 4;
   const std::string& headword = word.forms[0];
   if (m_has_table ? std::ranges::count(word.forms, token.folded) > 0 : m_inflector.is_form_of(token.folded, headword)) {
-    return token.capital || !word.is_capitalised || !is_character(*name.entry) || m_lists.has("titles", headword);
+    return token.capital || !word.is_capitalised || !is_character(*name.entry) || name.is_kind ||
+           m_lists.has("titles", headword);
   }
   if (!word.is_capitalised && m_stemmer.stem(token.folded) == m_stemmer.stem(headword)) {
     return true;

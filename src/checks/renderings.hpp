@@ -31,6 +31,7 @@ struct ExpectedName {
   int owed = 0;                ///< words that the translation has yet to show
   bool required = false;       ///< some mention has a known rendering, and is certain to be one
   bool has_lookalike = false;  ///< the source has a name much like it, with no known rendering
+  bool is_kind = false;        ///< it may be that of a people, which some languages write in lower case
   bool present = false;
 };
 

@@ -45,7 +45,8 @@ Json cost_json(const StageCost& cost) {
 Json length_json(const Report::Length& length) {
   return {{"ratio", length.ratio},
           {"expected_ratio", or_null(length.expected)},
-          {"within_5_percent", or_null(length.is_within_five_percent())}};
+          {"within_5_percent", or_null(length.is_within(0.05))},
+          {"usual", or_null(length.is_usual())}};
 }
 
 Json report_json(const Report& report) {

@@ -29,8 +29,8 @@ std::string describe_length(const Report::Length& length) {
   if (!deviation) {
     return ratio + "; set length_ratio to have it judged for this pair of languages";
   }
-  return fmt::format("{}, {:+.1f}% against the expected length: {} 5%", ratio, *deviation * 100,
-                     length.is_within_five_percent() == true ? "within" : "NOT within");
+  return fmt::format("{}, {:+.1f}% against the expected length: {}", ratio, *deviation * 100,
+                     length.is_usual() == true ? "as usual" : "UNUSUAL");
 }
 
 std::string describe_failures(const Report& report) {

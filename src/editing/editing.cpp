@@ -45,7 +45,7 @@ Editor::Editor(Project& project)
       m_checks(project) {}
 
 std::string Editor::as_printed(const std::string& text, const StoredUnit& unit) const {
-  return m_typography && text != unit.source ? typeset(text, unit.role, *m_typography) : text;
+  return m_typography && text != unit.source ? typeset(text, unit.source, unit.role, *m_typography) : text;
 }
 
 std::vector<StoredUnit> Editor::printed_units(UnitScope scope) const {

@@ -73,7 +73,8 @@ std::vector<RenamedParagraph> preview_renaming(Project& project, const std::vect
         continue;
       }
       const auto printed = [&] {
-        return typography && segment.edit == 0 ? typeset(segment.text, UnitRole::paragraph, *typography) : segment.text;
+        return typography && segment.edit == 0 ? typeset(segment.text, segment.source, UnitRole::paragraph, *typography)
+                                               : segment.text;
       };
       const std::string before = printed();
       const bool is_respelled =

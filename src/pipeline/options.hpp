@@ -34,6 +34,8 @@ struct PipelineOptions {
   bool proofread_in_review = true;  ///< one request does both, if both run
   bool has_second_model = false;
   bool has_prequel = false;  ///< earlier volumes have left summaries
+  bool asks_for_brief = true;
+  std::string brief;  ///< what kind of book it is
   std::string style;
   Honorifics honorifics = Honorifics::automatic;
   NameOrder name_order = NameOrder::automatic;

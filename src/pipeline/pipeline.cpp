@@ -67,8 +67,9 @@ class BookRun {
   Budget cut_into_chunks(const Pipeline& pipeline, Store& store) const {
     const std::vector<StoredUnit> units = store.units();
     const auto sources = transformed(units, [](const StoredUnit& unit) { return std::string_view(unit.source); });
-    const Budget budget = measure_budget(m_servers, pipeline.options, pipeline.languages, sample_of(sources),
-                                         longest_instructions(pipeline.prompts, pipeline.options));
+    const Budget budget =
+        measure_budget(m_servers, pipeline.options, pipeline.languages, sample_of(sources),
+                       longest_instructions(pipeline.prompts, pipeline.options, pipeline.languages.target));
     Cancellation().throw_if_cancelled();  // a tokenizer may not have been asked, and the plan must not rest on that
     plan(store, units, budget, m_options);
     return budget;

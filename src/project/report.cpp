@@ -108,9 +108,9 @@ std::optional<double> Report::Length::deviation() const {
   return expected ? std::optional(ratio / *expected - 1) : std::nullopt;
 }
 
-std::optional<bool> Report::Length::is_within_five_percent() const {
+std::optional<bool> Report::Length::is_within(double share) const {
   const auto off = deviation();
-  return off ? std::optional(std::abs(*off) <= 0.05) : std::nullopt;
+  return off ? std::optional(std::abs(*off) <= share) : std::nullopt;
 }
 
 bool Report::is_complete(const ChapterSelection& selection) const {

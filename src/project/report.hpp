@@ -47,7 +47,9 @@ struct Report {
     std::optional<double> expected;
 
     std::optional<double> deviation() const;
-    std::optional<bool> is_within_five_percent() const;
+    std::optional<bool> is_within(double share) const;
+    /// Good translations of one book differ by a tenth.
+    std::optional<bool> is_usual() const { return is_within(0.15); }
   };
 
   std::string book;

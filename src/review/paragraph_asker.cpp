@@ -7,6 +7,7 @@
 #include "editing/editing.hpp"
 #include "pipeline/prompting/requests.hpp"
 #include "pipeline/replies/prose.hpp"
+#include "project/brief_file.hpp"
 #include "project/project_glossary.hpp"
 #include "project/series.hpp"
 #include "review/http_server.hpp"
@@ -85,6 +86,7 @@ void ParagraphAsker::ask(Project& project, const Settings& settings, UnitId unit
   const Task* task = unit.translation && !notes.empty() ? &k_correction_task : &k_draft_task;
   PipelineOptions options = settings.pipeline;
   options.length_ratio = project.length_ratio();
+  options.brief = read_brief(project);
   options.style += task == &k_draft_task && !notes.empty() ? " " + notes : "";
   std::vector<Chunk> chunks = project.store().chunks();
   const Job job = job_for_unit(chunks, unit, task, notes);
@@ -93,9 +95,9 @@ void ParagraphAsker::ask(Project& project, const Settings& settings, UnitId unit
   const LanguagePair languages = project.require_languages();
   const Glossary glossary = ProjectGlossary(project).load();
   const Prompts prompts(settings.prompts);
-  const BookSetup setup{
-      options, languages, glossary, prompts,
-      measure_budget(servers, options, languages, plain_text(unit.source), longest_instructions(prompts, options))};
+  const BookSetup setup{options, languages, glossary, prompts,
+                        measure_budget(servers, options, languages, plain_text(unit.source),
+                                       longest_instructions(prompts, options, languages.target))};
   const Backstory backstory = backstory_of(project);
   WorkState work(std::move(chunks), project.store().book_summaries(), options);
   StoryMemory memory(backstory, work, glossary, languages.source);

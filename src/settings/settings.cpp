@@ -24,6 +24,7 @@ PipelineOptions read_pipeline_options(SettingReader& reader) {
   reader.read("mode", options.mode, k_modes);
   reader.read("json_mode", options.json_mode);
   reader.read("proofread_in_review", options.proofread_in_review);
+  reader.read("brief", options.asks_for_brief);
   reader.read("style", options.style);
   reader.read("honorifics", options.honorifics, k_honorific_styles);
   reader.read("name_order", options.name_order, k_name_orders);

@@ -19,6 +19,7 @@ struct Language {
   static std::optional<Language> parse(std::string_view text);
 
   bool writes(char32_t letter) const;
+  bool has_full_stops() const { return code != "th" && code != "lo"; }
   bool writes_latin() const { return writes(U'a'); }
 
   /// A few hundred words in this language, to see what a tokenizer makes of it.

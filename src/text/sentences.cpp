@@ -110,6 +110,23 @@ std::vector<size_t> sentence_starts(std::string_view text) {
   return starts;
 }
 
+std::vector<std::string_view> sentences_in(std::string_view text) {
+  std::vector<std::string_view> sentences;
+  size_t start = 0;
+  for (const size_t next : sentence_starts(text)) {
+    sentences.push_back(text.substr(start, next - start));
+    start = next;
+  }
+  sentences.push_back(text.substr(start));
+  return sentences;
+}
+
+bool ends_in_mid_sentence(std::string_view text) {
+  const std::string_view trimmed = trim(text);
+  const char32_t last = character_before(trimmed, trimmed.size());
+  return is_letter(last) || digit_value(last) || is_any_of(last, U",，、");
+}
+
 bool is_abbreviation(std::string_view folded) {
   return is_one_of(folded, k_abbreviations);
 }

@@ -14,6 +14,12 @@ namespace tomeglot {
 /// Where each sentence but the first starts. Control characters are passed over, and part sentences as a space does.
 std::vector<size_t> sentence_starts(std::string_view text);
 
+/// Each with the space after it. The views point into `text`.
+std::vector<std::string_view> sentences_in(std::string_view text);
+
+/// Whether its last character is a letter, a digit or a comma.
+bool ends_in_mid_sentence(std::string_view text);
+
 /// Whether a case-folded word is one whose full stop ends no sentence. One list serves all languages, as novels mix
 /// them.
 bool is_abbreviation(std::string_view folded);

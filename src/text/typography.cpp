@@ -16,19 +16,20 @@ struct Convention {
   std::string_view dialogue_dash;
   std::string_view dash;
   std::string_view spaced_marks;
+  std::string_view thinking;
 };
 
 // The first row that names a language's tag or code is taken.
 constexpr std::array<Convention, 12> k_conventions{{
-    {"ru uk be kk", "«»„“", "— ", " — "},
-    {"bg", "„“‘’", "— ", " — "},
-    {"pl ro", "„”«»", "— ", " — "},
-    {"hu", "„”»«", "– ", " – "},
+    {"ru uk be kk", "«»„“", "— ", " — ", "", "думал|думает|думаю|мысл|про себя"},
+    {"bg", "„“‘’", "— ", " — ", "", "мисл"},
+    {"pl ro", "„”«»", "— ", " — ", "", "myśl|gând"},
+    {"hu", "„”»«", "– ", " – ", "", "gondol"},
     {"de cs sk sl", "„“‚‘", "", " – "},
     {"fr", "«»“”", "— ", "", "«»;:!?"},
     {"es ca", "«»“”", "—"},
-    {"pt-PT", "«»“”", "— ", " — "},
-    {"pt", "“”‘’", "— ", " — "},
+    {"pt-PT", "«»“”", "— ", " — ", "", "pens"},
+    {"pt", "“”‘’", "— ", " — ", "", "pens"},
     {"it el", "«»“”", "", " – "},
     {"ar fa", "«»“”"},
     {"en", "“”‘’"},
@@ -57,7 +58,7 @@ Typography typography_of(const Language& language) {
   for (const Convention& row : k_conventions) {
     if (is_one_of(language.tag, row.languages) || is_one_of(language.code, row.languages)) {
       return {std::string(row.quotes), std::string(row.dialogue_dash), std::string(row.dash),
-              std::string(row.spaced_marks)};
+              std::string(row.spaced_marks), row.thinking};
     }
   }
   return {locale_quotes(language)};

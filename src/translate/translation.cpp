@@ -8,6 +8,7 @@
 #include "project/project_glossary.hpp"
 #include "project/remembered_settings.hpp"
 #include "project/series.hpp"
+#include "translate/book_brief.hpp"
 #include "translate/hooks.hpp"
 #include "translate/naming.hpp"
 #include "translate/new_source.hpp"
@@ -141,10 +142,17 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
     run_hook(m_settings.hooks.on_stall, "stall", std::move(more), m_observer);
   };
   TimelineFile timeline(folder);
-  run_stages(project, source.book(), sync.added > 0,
-             {options, languages, prompts, m_settings.log, m_observer,
-              [this]() -> Dispatcher& { return m_servers.dispatcher(); }, [&] { return backstory_of(project); },
-              RunHooks{path_text(order.book.filename()), &timeline, on_stall, [&] { ticket.let_next_start(); }}});
+  const Pipeline pipeline{
+      options,
+      languages,
+      prompts,
+      m_settings.log,
+      m_observer,
+      [this]() -> Dispatcher& { return m_servers.dispatcher(); },
+      [&] { return backstory_of(project); },
+      RunHooks{path_text(order.book.filename()), &timeline, on_stall, [&] { ticket.let_next_start(); }}};
+  options.brief = make_brief(project, pipeline);
+  run_stages(project, source.book(), sync.added > 0, pipeline);
   const auto run = timeline.is_begun() ? read_run_report(folder) : std::nullopt;
   ticket.wait_for_earlier();
   if (options.mode == Mode::glossary) {

@@ -223,8 +223,7 @@ def test_a_block_of_the_wrong_length_is_redone_in_halves_once(tomeglot, translat
     assert whole == first + second == source
     assert abs(len(first) - len(second)) <= 2
     assert tomeglot.result() == [translate(text[: int(len(text) * kept)]).strip() for text in source]
-    assert ("NOT within 5%" in result.stdout) == (kept < 1)
-    assert "within 5%" in result.stdout
+    assert ("UNUSUAL" in result.stdout) == (kept < 0.85) != ("as usual" in result.stdout)
 
 
 def test_short_blocks_and_the_pair_s_usual_length_are_not_redone(tomeglot, translator):
@@ -232,7 +231,7 @@ def test_short_blocks_and_the_pair_s_usual_length_are_not_redone(tomeglot, trans
     translator.on("draft", then=shortened(0.8))
     tomeglot.translate()
     tomeglot.write(prose(16), "long.txt")
-    assert "length: within 5%" in tomeglot.translate("--set", "length_ratio=0.8", book="long.txt").stdout
+    assert "length: as usual" in tomeglot.translate("--set", "length_ratio=0.8", book="long.txt").stdout
     assert len(translator.of("draft")) == 2
 
 

@@ -43,6 +43,9 @@ class Program:
         self.environment |= home_in(folder) | {"HF_ENDPOINT": translator.url, "HF_TOKEN": ""}
         self.environment["TOMEGLOT_RIG_ADDON"] = "false"  # its self-test takes a second or two
         self.environment["TOMEGLOT_RIG_SLOT_TRIAL"] = "false"  # it starts each server several times
+        self.environment["TOMEGLOT_BRIEF"] = (
+            "false"  # one more request, which tests of other things would have to count
+        )
         self.started = []
 
     def start(self, *arguments, **options):

@@ -231,7 +231,7 @@ TEST(Codecs, Base64ComesBackAsItWas) {
 }
 
 std::string typeset_in(const char* language, std::string_view text) {
-  return typeset(text, UnitRole::paragraph, typography_of(*Language::parse(language)));
+  return typeset(text, "", UnitRole::paragraph, typography_of(*Language::parse(language)));
 }
 
 TEST(Typesetting, FollowsTheLanguage) {

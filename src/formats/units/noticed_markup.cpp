@@ -150,6 +150,9 @@ class MarkupSifter {
     if (is_blank(text_of(pair))) {
       return !element.has_attribute(k_is_control) && !is_set_apart(element) && !is_link(element);
     }
+    if (is_one_of(element.name, "abbr acronym")) {  // with a title, a reader can have it spelled out
+      return element.attribute("title").empty() && !is_stressed(element) && !is_foreign(pair, own_languages);
+    }
     // A font that lacks curly quotes borrows them from another.
     const auto is_punctuation = [](char32_t c) { return is_space(c) || is_any_of(c, U"'\"‘’“”„«»-–—….,;:!?"); };
     return is_bare_span(element) && !is_foreign(pair, own_languages) &&

@@ -42,11 +42,16 @@ std::set<std::string> names_in(std::string_view text) {
 /// Only values that hold for the whole book may go into a system message, which keeps it in the server's cache.
 void check_override(const fs::path& path, std::string_view text, std::string_view built_in) {
   std::set<std::string> known = names_in(built_in);
+  const std::set<std::string> used = names_in(text);
+  const bool is_review = is_one_of(path_text(path.filename()), "review.user.txt review-and-proofread.user.txt");
+  if (is_review) {
+    known.insert({"pairs", "paragraphs", "source"});
+  }
   const std::string needed = known.contains("paragraphs") ? "paragraphs" : "source";
-  if (known.contains(needed) && !names_in(text).contains(needed)) {
+  if (known.contains(needed) && !used.contains(needed) && !(is_review && used.contains("pairs"))) {
     throw InputError("{}: this prompt needs {{{{{}}}}}, or the model would get no text", path_text(path), needed);
   }
-  known.insert({"source_language", "target_language", "style", "naming"});
+  known.insert({"source_language", "target_language", "style", "naming", "brief", "guide"});
   for (const Placeholder& placeholder : find_placeholders(text)) {
     if (!known.contains(placeholder.name())) {
       throw InputError("{}:{}: {} is unknown. This prompt can use: {}", path_text(path),
@@ -73,6 +78,16 @@ std::string fill_block(std::string_view block, const PromptValues& values) {
   return has_content ? filled.append(block.substr(copied)) : "";
 }
 
+std::string style_guide_of(std::string_view tag) {
+  return fmt::format("style-guide.{}.txt", tag);
+}
+
+bool is_style_guide(std::string_view name) {
+  const std::vector<std::string_view> parts = split(name, '.');
+  const auto language = parts.size() == 3 ? Language::parse(parts[1]) : std::nullopt;
+  return language && name == style_guide_of(language->tag);
+}
+
 }  // namespace
 
 Prompts::Prompts(const fs::path& folder)
@@ -89,7 +104,8 @@ Prompts::Prompts(const fs::path& folder)
     if (extension_of(path) != ".txt" || path_text(path.filename()).starts_with('.')) {
       continue;
     }
-    const auto built_in = m_files.find(path_text(path.filename()));
+    const std::string name = path_text(path.filename());
+    const auto built_in = is_style_guide(name) ? m_files.try_emplace(name).first : m_files.find(name);
     if (built_in == m_files.end()) {
       throw InputError("{}: no prompt has this name. 'tomeglot prompts FOLDER' writes them all", path_text(path));
     }
@@ -108,6 +124,11 @@ Prompts::Prompts(const fs::path& folder)
 
 bool Prompts::is_changed(const std::string& prompt) const {
   return m_changed.contains(prompt + ".system.txt") || m_changed.contains(prompt + ".user.txt");
+}
+
+std::string Prompts::style_guide(const Language& target) const {
+  const std::string name = style_guide_of(m_files.contains(style_guide_of(target.tag)) ? target.tag : target.code);
+  return m_files.contains(name) ? fill(name, {{"target_language", target.name}}) : "";
 }
 
 std::string Prompts::fill(const std::string& file, const PromptValues& values) const {

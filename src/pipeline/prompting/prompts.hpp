@@ -5,6 +5,7 @@
 #include <string>
 
 #include "platform/files.hpp"
+#include "text/language.hpp"
 
 namespace tomeglot {
 
@@ -24,6 +25,9 @@ class Prompts {
 
   /// Whether the user has reworded the system or the user message of that name.
   bool is_changed(const std::string& prompt) const;
+
+  /// That of the regional form, or else that of the language. Empty if it has none.
+  std::string style_guide(const Language& target) const;
 
   std::string fill(const std::string& file, const PromptValues& values) const;
 

@@ -43,7 +43,9 @@ ChatRequest make_request(const BookSetup& setup, Stage stage, Question question,
                          int tries, int round) {
   PromptValues lasting{{"source_language", setup.languages.source.name},
                        {"target_language", setup.languages.target.name},
-                       {"style", setup.options.style}};
+                       {"style", setup.options.style},
+                       {"brief", setup.options.brief}};
+  lasting["guide"] = setup.prompts.style_guide(setup.languages.target);
   lasting["format"] = setup.prompts.fill(format_file(setup.options), lasting);
   lasting["naming"] = naming_rules(setup.prompts, setup.options, lasting);
   question.values.insert(lasting.begin(), lasting.end());
@@ -80,12 +82,13 @@ void take_answer(StageContext& context, const Attempt<std::string>& answer) {
   context.work().settle(context.job().chunk);
 }
 
-std::string longest_instructions(const Prompts& prompts, const PipelineOptions& options) {
+std::string longest_instructions(const Prompts& prompts, const PipelineOptions& options, const Language& target) {
   std::string longest;
   for (const auto& [name, text] : prompts.files()) {
     if (name.ends_with(".system.txt") && !name.starts_with("glossary.")) {
       const std::string whole = replace_all(text, "{{format}}", prompts.files().at(format_file(options))) +
-                                options.style + naming_rules(prompts, options, {}) +
+                                options.style + options.brief + prompts.style_guide(target) +
+                                naming_rules(prompts, options, {}) +
                                 prompts.files().at(replace_all(name, ".system.", ".user."));
       longest = whole.size() > longest.size() ? whole : longest;
     }

@@ -15,6 +15,6 @@ ChatRequest compose_request(const StageContext& context, const RequestOptions& r
 void take_answer(StageContext& context, const Attempt<std::string>& answer);
 
 /// The longest fixed text of any stage that takes a chunk.
-std::string longest_instructions(const Prompts& prompts, const PipelineOptions& options);
+std::string longest_instructions(const Prompts& prompts, const PipelineOptions& options, const Language& target);
 
 }  // namespace tomeglot

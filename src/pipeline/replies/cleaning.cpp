@@ -1,6 +1,7 @@
 #include "pipeline/replies/cleaning.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "book/quotes.hpp"
 #include "book/reserved.hpp"
@@ -138,9 +139,23 @@ std::string without_markdown(std::string text, std::string_view source, std::str
   return text;
 }
 
+/// If the first quote mark closes what nothing has opened.
+std::optional<std::string> lost_opening_mark(std::string_view words) {
+  const std::u32string text = to_utf32(words);
+  const std::vector<QuoteMark> marks = find_quote_marks(text);
+  if (marks.empty() || marks[0].opens || !is_letter(text[0])) {
+    return std::nullopt;
+  }
+  const std::map<char32_t, std::string> openings{{U'"', "\""}, {U'»', "«"}, {U'”', "“"}, {U'“', "„"}, {U'」', "「"}};
+  return look_up(openings, text[marks[0].at]);
+}
+
 /// Straight marks are nobody's own, so the typesetter makes of them what the language has for speech.
 std::string with_speech_marked(const std::string& text, std::string_view source, std::string_view before) {
   const std::string said = plain_text(source);
+  if (const auto opening = lost_opening_mark(plain_text(text)); opening && speech_in(said) != Speech::none) {
+    return *opening + text;
+  }
   if (speech_in(said) != Speech::bare || !(before.empty() || has_speech_marks(plain_text(before)))) {
     return text;
   }

@@ -6,8 +6,10 @@
 #include "book/tag_repair.hpp"
 #include "book/tags.hpp"
 #include "checks/finding_kinds.hpp"
+#include "checks/length.hpp"
 #include "pipeline/replies/cleaning.hpp"
 #include "pipeline/replies/numbered.hpp"
+#include "text/sentences.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -61,7 +63,8 @@ class Judge {
                            std::abs(alone + length_of(line.afterword) - expected) < expected - alone &&
                            !check_script(m_context.sample(segment, line.afterword));
 
-    const std::string_view before = m_context.job().route.stage == Stage::draft ? std::string_view() : segment.text;
+    const bool is_draft = m_context.job().route.stage == Stage::draft;
+    const std::string_view before = is_draft ? std::string_view() : segment.text;
     RepairedText repaired = repair_tags(
         segment.source, clean_reply(is_broken ? line.text + " " + line.afterword : line.text, segment.source, before));
     const Sample sample = m_context.sample(segment, repaired.text);
@@ -75,6 +78,8 @@ class Judge {
       rendering.flaw = Finding{FindingKind::tags, "the model damaged the formatting; check " + repaired.guesses};
     } else if (const std::vector<std::string> additions = check_additions(sample); !additions.empty()) {
       rendering.flaw = Finding{FindingKind::additions, additions.front()};
+    } else if (const auto fault = is_draft ? inspect_length(sample) : std::nullopt; fault && fault->has_lost_text) {
+      rendering.flaw = Finding{FindingKind::length, fault->message};
     }
     m_lines.push_back({has_letters(sample.translation) || rendering.defect.empty() ? length_of(rendering.text) : 0,
                        expected, judge_echo(sample)});
@@ -195,14 +200,21 @@ std::vector<Rendering> read_prose(const StageContext& context, const Attempt<std
 std::function<bool(std::string_view)> test_for_breaking_off(const StageContext& context) {
   constexpr size_t k_longest_heading = 20;
   const auto is_unfinished = [](std::string_view tagged) {
-    const std::string text = tidy_line(plain_text(tagged));
-    const char32_t last = character_before(text, text.size());
-    return is_letter(last) || digit_value(last) || is_any_of(last, U",，、");
+    return ends_in_mid_sentence(tidy_line(plain_text(tagged)));
   };
   const std::string& source = context.segment(context.size() - 1).source;
   const bool ends_with_a_stop = !is_unfinished(source) && plain_length(source) > k_longest_heading &&
-                                !is_one_of(context.setup().languages.target.code, "th lo");  // they have no full stop
+                                context.setup().languages.target.has_full_stops();
   return ends_with_a_stop ? std::function<bool(std::string_view)>(is_unfinished) : nullptr;
+}
+
+std::string list_pairs(const StageContext& context) {
+  std::vector<std::string> pairs;
+  for (size_t index = 0; index < context.size(); ++index) {
+    const Segment& segment = context.segment(index);
+    pairs.push_back(fmt::format("Source {0}: {1}\n[{0}] {2}", index + 1, segment.source, segment.text));
+  }
+  return join(pairs, "\n\n");
 }
 
 std::string list_sources(const StageContext& context) {

@@ -28,4 +28,7 @@ std::function<bool(std::string_view)> test_for_breaking_off(const StageContext& 
 /// "Source 1: …" lines. They have no `[1]`, which marks only the paragraphs to answer.
 std::string list_sources(const StageContext& context);
 
+/// Each such line with its numbered translation under it.
+std::string list_pairs(const StageContext& context);
+
 }  // namespace tomeglot

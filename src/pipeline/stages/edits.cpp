@@ -1,11 +1,13 @@
 #include <algorithm>
 
 #include "book/tags.hpp"
+#include "checks/meaning.hpp"
 #include "pipeline/failures.hpp"
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/prompting/schemas.hpp"
 #include "pipeline/replies/numbered.hpp"
 #include "pipeline/replies/prose.hpp"
+#include "pipeline/stages/notes.hpp"
 #include "pipeline/stages/stage_context.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -15,29 +17,8 @@
 namespace tomeglot {
 namespace {
 
-constexpr size_t k_longest_field = 200;
-
-struct Edit {
+struct Edit : ReviewNote {
   Segment* segment;
-  std::string problem;
-  std::string find;
-  std::string replace;
-
-  /// A schema ends a string at its limit, even in mid-word.
-  bool is_exact() const {
-    return !find.empty() && !replace.empty() && find != replace && count_characters(find) < k_longest_field &&
-           count_characters(replace) < k_longest_field;
-  }
-
-  /// The model has looked for a fault, and written down what stands there.
-  bool changes_nothing() const { return !find.empty() && find == replace; }
-
-  std::string describe() const {
-    const std::string change = is_exact()     ? fmt::format("\"{}\" should be \"{}\"", find, replace)
-                               : find.empty() ? ""
-                                              : fmt::format("at \"{}\"", find);
-    return problem.empty() || change.empty() ? problem + change : fmt::format("{} ({})", problem, change);
-  }
 };
 
 /// The only place where `words` stand whole. Where words are not spaced, any place is whole.
@@ -59,10 +40,24 @@ std::optional<size_t> find_once(std::string_view text, std::string_view words) {
   return place;
 }
 
-bool apply(StageContext& context, const Edit& edit) {
+/// What a model has had before it.
+enum class Sight { translation, both };
+
+/// A change of meaning needs the source's support, and without the source nothing may be reworded.
+bool keeps_meaning(const StageContext& context, const Segment& segment, std::string_view changed, Sight sight) {
+  const Sample before = context.sample(segment, segment.text);
+  const std::string after = plain_text(changed);
+  const Language& language = before.languages.target;
+  return sight == Sight::both
+             ? is_borne_out(before, after)
+             : !alters_a_fact(before.translation, after, language) && !is_reworded(before.translation, after, language);
+}
+
+bool apply(StageContext& context, const Edit& edit, Sight sight) {
   std::string text = edit.segment->text;
   const auto at = edit.is_exact() ? find_once(text, edit.find) : std::nullopt;
-  return at && context.improve(*edit.segment, text.replace(*at, edit.find.size(), edit.replace), edit.describe());
+  return at && keeps_meaning(context, *edit.segment, text.replace(*at, edit.find.size(), edit.replace), sight) &&
+         context.improve(*edit.segment, text, edit.describe());
 }
 
 /// Of "notes", which also state a problem, or of "edits".
@@ -93,12 +88,14 @@ Question ask_for_edits(const StageContext& context, const std::string& prompt, c
                           k_least_for_a_list * static_cast<double>(lists.size())};
 }
 
-/// Models miscount. A long quotation that stands in just one other paragraph says more than the number does.
+/// Models miscount. Words that stand in just one other paragraph, or in its source, say more than the number does.
 Segment& meant_segment(const StageContext& context, size_t named, std::string_view quotation) {
-  constexpr size_t k_shortest_proof = 20;
+  constexpr size_t k_shortest_proof = 6;
+  const std::string sought = fold_case(quotation);
   std::vector<size_t> holders;
   for (size_t index = 0; index < context.size() && count_characters(quotation) >= k_shortest_proof; ++index) {
-    if (contains(context.segment(index).text, quotation)) {
+    const Segment& segment = context.segment(index);
+    if (contains(fold_case(segment.text), sought) || contains(fold_case(segment.source), sought)) {
       holders.push_back(index);
     }
   }
@@ -111,8 +108,8 @@ std::vector<Edit> edits_among(const StageContext& context, const Json& items) {
     const auto field = [&](std::string_view name) { return tidy_line(text_of(member(item, name))); };
     if (const int64_t number = integer_of(member(item, "paragraph"));
         number >= 1 && static_cast<size_t>(number) <= context.size()) {
-      edits.push_back({&meant_segment(context, number - 1, field("find")),
-                       keep_start(field("problem"), k_longest_field), field("find"), field("replace")});
+      edits.push_back({{keep_start(field("problem"), k_longest_field), field("find"), field("replace")},
+                       &meant_segment(context, number - 1, field("find"))});
     }
   }
   // A model that has run out of things to say repeats itself, and an edit must not be made twice.
@@ -153,6 +150,7 @@ bool mark_for_a_person(const Edit& note) {
 Question ask_review(const StageContext& context) {
   PromptValues values = brief_scene(context);
   values["source"] = list_sources(context);
+  values["pairs"] = list_pairs(context);
   return context.options().review_proofreads()
              ? ask_for_edits(context, "review-and-proofread", {"notes", "edits"}, std::move(values))
              : ask_for_edits(context, "review", {"notes"}, std::move(values));
@@ -162,10 +160,10 @@ Question ask_review(const StageContext& context) {
 bool take_notes(StageContext& context, const Answer& answer, bool applies_fixes) {
   const auto notes = read_edits(context, answer, "notes");
   for (const Edit& note : notes.value_or(std::vector<Edit>())) {
-    if (mark_for_a_person(note) || note.changes_nothing()) {
+    if (mark_for_a_person(note) || note.says_nothing()) {
       continue;
     }
-    if (!(applies_fixes && apply(context, note)) && (!note.problem.empty() || note.is_exact())) {
+    if (!(applies_fixes && apply(context, note, Sight::both)) && (!note.problem.empty() || note.is_exact())) {
       note.segment->findings.push_back({FindingKind::note, keep_start(note.describe(), 3 * k_longest_field)});
       context.reopen_later_stages(*note.segment);
     }
@@ -183,7 +181,7 @@ void take_edits_of_review(StageContext& context, const Json& items) {
   }
   for (const Edit& edit : edits_among(context, items)) {
     if (due.contains(edit.segment)) {
-      apply(context, edit);
+      apply(context, edit, Sight::both);
     }
   }
   for (Segment* segment : due) {
@@ -208,7 +206,7 @@ Question ask_proofreading(const StageContext& context) {
 
 void take_proofreading(StageContext& context, const Answer& answer) {
   for (const Edit& edit : read_edits(context, answer, "edits").value_or(std::vector<Edit>())) {
-    apply(context, edit);
+    apply(context, edit, Sight::translation);
   }
 }
 

@@ -2,10 +2,12 @@
 
 #include "book/tags.hpp"
 #include "book/words.hpp"
+#include "checks/meaning.hpp"
 #include "pipeline/failures.hpp"
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/replies/narrowing.hpp"
 #include "pipeline/replies/prose.hpp"
+#include "pipeline/stages/notes.hpp"
 #include "pipeline/stages/stage_context.hpp"
 #include "util/strings.hpp"
 
@@ -51,10 +53,15 @@ size_t count_wrong_names(const StageContext& context) {
 void take_rewritten_line(StageContext& context, Segment& segment, const Rendering& line) {
   const bool is_correction = context.job().route.stage == Stage::correct;
   const std::string reason = is_correction ? notes_on(segment, context.job().task) : "";
-  const bool is_worse = line.misplaced || (line.flaw && std::ranges::count(segment.findings, *line.flaw) == 0);
+  const std::string before = segment.text;
+  // The classic proofreading has no source.
+  const bool is_worse =
+      line.misplaced || (line.flaw && std::ranges::count(segment.findings, *line.flaw) == 0) ||
+      (!is_correction && alters_a_fact(plain_text(before), plain_text(line.text), context.setup().languages.target));
   if (!is_worse && context.improve(segment, with_names_restored(context, segment, line.text), reason)) {
-    std::erase_if(segment.findings,
-                  [&](const Finding& finding) { return is_correction && finding.kind == FindingKind::note; });
+    std::erase_if(segment.findings, [&](const Finding& finding) {
+      return is_correction && finding.kind == FindingKind::note && is_dealt_with(finding.message, before, segment.text);
+    });
   } else if (!line.misplaced && std::ranges::count(segment.findings, FindingKind::name, &Finding::kind) > 0) {
     context.improve(segment, with_names_of(context, segment, segment.text, line.text, Agreement::none), reason);
   }
