@@ -5,6 +5,10 @@
 LITBANK holds characters.tsv and full/BOOK.txt. A character counts if its annotated names come ten times or more in its
 book. It is found if a spelling in the glossary is one of those names, with or without a title.
 
+Two figures count every annotated person, however seldom named, by the names that are spellings in the glossary. A name
+that the annotators gave to two people is left out. The entries that `same_as` links count as one.
+"Joined" are the entries that have the names of two people. "Split" are the people whose names are in two entries.
+
 Every second book, in the order of their names, is held out: work on the scan looks at the misses of the others only.
 
 With --spacy, the people that en_core_web_sm tags at least three times are scored in the same way. They are kept in
@@ -40,12 +44,14 @@ class Entry:
     spellings: list[str]
     gender: str = ""
     category: str = ""
+    same_as: str = ""
 
 
 @dataclass
 class Character:
     names: list[str]  # the commonest first
     gender: str
+    mentions: int
 
 
 @dataclass
@@ -56,6 +62,8 @@ class Tally:
     given: int = 0
     right: int = 0
     entries: int = 0
+    joined: int = 0
+    split: int = 0
     misses: list[str] = field(default_factory=list)
 
 
@@ -75,9 +83,8 @@ def read_characters(folder: Path, book: str, text: str) -> list[Character]:
             names = {" ".join(re.findall(r"\w+", name.title() if name.isupper() else name)) for name in names}
             longest_first = sorted(names, key=lambda name: (-len(name), name))
             counts = Counter(re.findall(rf"\b(?:{'|'.join(longest_first)})\b", words))
-            if counts.total() >= LEAST_MENTIONS:
-                ordered = sorted(longest_first, key=lambda name: -counts[name])
-                characters.append(Character(ordered, GENDERS.get(row["gender"], "")))
+            ordered = sorted(longest_first, key=lambda name: -counts[name])
+            characters.append(Character(ordered, GENDERS.get(row["gender"], ""), counts.total()))
     return characters
 
 
@@ -90,9 +97,28 @@ def find(character: Character, entries: list[Entry]) -> Entry | None:
     return None
 
 
+def score_grouping(tally: Tally, book: str, characters: list[Character], entries: list[Entry]) -> None:
+    heads = {plain(name): entry.same_as or entry.spellings[0] for entry in entries[::-1] for name in entry.spellings}
+    names = [{plain(name) for name in character.names} for character in characters]
+    bearers = Counter(name for own in names for name in own)
+    joined: dict[str, list[list[str]]] = {}
+    for own in names:
+        listed = sorted(name for name in own if bearers[name] == 1 and name in heads)
+        for head in (found := {heads[name] for name in listed}):
+            joined.setdefault(head, []).append([name for name in listed if heads[name] == head])
+        if len(found) > 1:
+            tally.split += 1
+            tally.misses.append(f"{book}: split: {listed} -> {sorted(found)}")
+    for head, people in joined.items():
+        if len(people) > 1:
+            tally.joined += 1
+            tally.misses.append(f"{book}: joined: {people} -> {head}")
+
+
 def score(tally: Tally, book: str, characters: list[Character], entries: list[Entry]) -> None:
     tally.entries += len(entries)
-    for character in characters:
+    score_grouping(tally, book, characters, entries)
+    for character in (each for each in characters if each.mentions >= LEAST_MENTIONS):
         entry = find(character, entries)
         gender = entry.gender if entry and character.gender else ""
         tally.characters += 1
@@ -110,7 +136,12 @@ def scan(binary: Path, book: Path) -> list[Entry]:
         subprocess.run([binary, "glossary", "scan", book, "--no-model", "-o", output], check=True, capture_output=True)
         with output.open(encoding="utf-8-sig", newline="") as table:
             return [
-                Entry([row["source"], *filter(None, row["aliases"].split("|"))], row["gender"], row["category"])
+                Entry(
+                    [row["source"], *filter(None, row["aliases"].split("|"))],
+                    row["gender"],
+                    row["category"],
+                    row.get("same_as", ""),
+                )
                 for row in csv.DictReader(table)
             ]
 
@@ -169,11 +200,11 @@ def main() -> None:
             for part in ("held out" if index % 2 else "tuning", "all"):
                 score(tallies.setdefault((system, part), Tally()), book, characters, glossaries[book])
 
-    row = "{:<9} {:<9} {:>15} {:>15} {:>15} {:>8}"
-    print(row.format("", "Books", "Found", "Gender given", "Gender right", "Entries"))
+    row = "{:<9} {:<9} {:>15} {:>15} {:>15} {:>8} {:>7} {:>6}"
+    print(row.format("", "Books", "Found", "Gender given", "Gender right", "Entries", "Joined", "Split"))
     for (system, part), tally in sorted(tallies.items()):
         shares = [(tally.found, tally.characters), (tally.given, tally.gendered), (tally.right, tally.given)]
-        print(row.format(system, part, *(share(*pair) for pair in shares), tally.entries))
+        print(row.format(system, part, *(share(*pair) for pair in shares), tally.entries, tally.joined, tally.split))
     report_junk(systems["Tomeglot"], arguments.sample)
     if arguments.misses:
         print("\n".join(tallies["Tomeglot", arguments.misses].misses))

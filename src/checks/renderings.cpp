@@ -4,32 +4,13 @@
 
 #include <algorithm>
 
+#include "glossary/short_forms.hpp"
 #include "text/unicode.hpp"
 #include "util/edit_distance.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
-
-/// The words that make a name what it is: Voss in "Captain Voss", Бейкер in "Бейкер-стрит".
-std::vector<std::string> telling_words(std::string_view name, const WordLists& lists) {
-  std::vector<Token> tokens = tokenize(name);
-  const auto narrow = [&](const auto& is_idle) {
-    if (!std::ranges::all_of(tokens, is_idle)) {
-      std::erase_if(tokens, is_idle);
-    }
-  };
-  while (tokens.size() > 1 && (lists.has("titles", tokens[0].folded) || lists.has("articles", tokens[0].folded))) {
-    tokens.erase(tokens.begin());
-  }
-  narrow([](const Token& token) { return !token.capital; });
-  narrow([&](const Token& token) { return !token.capital && lists.has("common", token.folded); });
-  narrow([&](const Token& token) {
-    const size_t end = token.text.data() + token.text.size() - name.data();
-    return count_characters(token.text) == 1 || (end + 1 < name.size() && name[end] == '.');
-  });
-  return transformed(tokens, [](const Token& token) { return std::string(token.text); });
-}
 
 bool has_unspaced(std::string_view text) {
   return std::ranges::any_of(to_utf32(text), is_unspaced);

@@ -18,7 +18,19 @@ constexpr std::string_view k_cards_help =
   Holmes,speech,dry and exact,,,
   Watson,narrator,,,,)";
 
-Json card_json(const Character& card) {
+/// With the names in the person's other entries.
+std::vector<Alias> other_names(const Character& card, const Glossary& glossary) {
+  std::vector<Alias> names = card.entry != nullptr ? card.entry->aliases : std::vector<Alias>{};
+  for (const GlossaryEntry& entry : glossary.entries()) {
+    if (&entry != card.entry && &glossary.main_entry(entry) == card.entry) {
+      names.push_back({entry.source, entry.target});
+      names.insert(names.end(), entry.aliases.begin(), entry.aliases.end());
+    }
+  }
+  return names;
+}
+
+Json card_json(const Character& card, const Glossary& glossary) {
   const GlossaryEntry entry = card.entry != nullptr ? *card.entry : GlossaryEntry{};
   Json facts = Json::array();
   for (const StoryFact& fact : card.facts) {
@@ -32,16 +44,16 @@ Json card_json(const Character& card) {
   return {{"character", card.name},
           {"target", entry.target},
           {"gender", k_genders[card.gender]},
-          {"aliases", transformed(entry.aliases, &Alias::source)},
+          {"aliases", transformed(other_names(card, glossary), &Alias::source)},
           {"facts", facts}};
 }
 
-std::string card_text(const Character& card, const Language& target, bool in_series) {
+std::string card_text(const Character& card, const Glossary& glossary, const Language& target, bool in_series) {
   std::string text = card.name.empty() ? "The narrator" : card.name;
   text += card.entry != nullptr && !card.entry->target.empty() ? " = " + card.entry->target : "";
   text += card.gender == Gender::unknown ? "\n" : fmt::format(" ({})\n", k_genders[card.gender]);
-  if (card.entry != nullptr && !card.entry->aliases.empty()) {
-    text += fmt::format("  Also called {}\n", join(spell_aliases(*card.entry), ", "));
+  if (const std::vector<Alias> names = other_names(card, glossary); !names.empty()) {
+    text += fmt::format("  Also called {}\n", join(spell_aliases({.aliases = names}), ", "));
   }
   for (const StoryFact& fact : card.facts) {
     text += fmt::format("  From {}chapter {}: {}{}\n", in_series ? fmt::format("volume {}, ", fact.since.volume) : "",
@@ -57,13 +69,14 @@ ExitCode run_cards(const ProjectArguments& arguments) {
   const Inspection inspection(project, glossary);
   const std::vector<Character> cards = inspection.cast().history();
   if (arguments.json) {
-    std::cout << to_text({{"cards", array_of(cards, card_json)}}) << '\n';
+    std::cout << to_text({{"cards", array_of(cards, [&](const Character& card) { return card_json(card, glossary); })}})
+              << '\n';
     return ExitCode::done;
   }
   std::cout << (cards.empty() ? "No character is known yet.\n" : "");
   const Language target = project.require_languages().target;
   for (const Character& card : cards) {
-    std::cout << card_text(card, target, project.series() != nullptr);
+    std::cout << card_text(card, glossary, target, project.series() != nullptr);
   }
   return ExitCode::done;
 }

@@ -92,6 +92,8 @@ ExitCode run_scan(const ScanArguments& arguments) {
     read_glossary(to_path(arguments.output), languages);  // a fault in it should not cost the model's work
   }
 
+  StatusLine status(arguments.yes);
+  tell_if_unscannable(language, false, status);
   std::vector<GlossaryEntry> found;
   for (Candidate& candidate : scan_names(source.book(), language).candidates) {
     if (std::ranges::any_of(candidate.chapters, [&](int each) { return settings.pipeline.chapters.contains(each); })) {
@@ -100,7 +102,6 @@ ExitCode run_scan(const ScanArguments& arguments) {
   }
   std::vector<GlossaryEntry> kept = found;
   if (!arguments.no_model) {
-    StatusLine status(arguments.yes);
     cancel_on_signals();
     kept = name_with_model(source, settings, status);
   }

@@ -1,11 +1,13 @@
 #include "editing/checking.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <set>
 
 #include "editing/earlier_texts.hpp"
 #include "editing/inspection.hpp"
 #include "pipeline/renamer.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 
@@ -44,7 +46,9 @@ GlossaryEffect follow_glossary(Project& project, CurrentChecks& checks, bool sou
   }
 
   const Language target = project.require_languages().target;
-  const Renamer renamer(*applied, glossary, target);
+  const Renamer of_old_chapters(*applied, glossary, target);
+  const Renamer of_new_chapters(*applied, glossary, target, true);
+  const int first_new = parse_number<int>(store.property(Property::names_due_from)).value_or(INT_MAX);
   Inspection inspection(project, glossary);
   std::vector<Chunk> chunks = store.chunks();
   Changes changes{.stage = std::string(k_rename_stage), .has_spaces = target.spaces_between_sentences};
@@ -53,6 +57,7 @@ GlossaryEffect follow_glossary(Project& project, CurrentChecks& checks, bool sou
   std::set<UnitId> respelled;
   std::set<UnitId> to_amend;
   for (Chunk& chunk : chunks) {
+    const Renamer& renamer = chunk.chapter < first_new ? of_old_chapters : of_new_chapters;
     for (Segment& segment : chunk.segments) {
       const std::vector<EarlierText> past = renamer.has_changes() ? earlier.of(segment) : std::vector<EarlierText>{};
       renamings.emplace_back(&segment, renamer.apply(segment, inspection.checker_for(segment), past));

@@ -59,9 +59,12 @@ std::vector<std::string> renderings_in(std::string_view text, const GlossaryEntr
 }  // namespace
 
 std::vector<RenamedParagraph> preview_renaming(Project& project, const std::vector<GlossaryEntry>& present,
-                                               const Glossary& changed, const GlossaryEntry& entry) {
-  const std::vector<std::string> starts = starts_of(entry);
+                                               const Glossary& changed) {
   const Renamer renamer(present, changed, project.require_languages().target);
+  std::vector<std::string> starts;
+  for (const GlossaryEntry* entry : renamer.changed_entries()) {
+    std::ranges::move(starts_of(*entry), std::back_inserter(starts));
+  }
   const auto typography = Editor(project).typography();
   Inspection inspection(project, changed);
   EarlierTexts earlier(project.store());

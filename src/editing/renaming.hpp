@@ -13,9 +13,9 @@ struct RenamedParagraph {
   bool needs_model = false;
 };
 
-/// The paragraphs that a change of `entry` would reach, each as it would be.
+/// The paragraphs that the change would reach, each as it would be.
 std::vector<RenamedParagraph> preview_renaming(Project& project, const std::vector<GlossaryEntry>& present,
-                                               const Glossary& changed, const GlossaryEntry& entry);
+                                               const Glossary& changed);
 
 /// A paragraph that has a name, and how its translation renders it.
 struct NameUse {

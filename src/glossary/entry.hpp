@@ -48,6 +48,7 @@ struct GlossaryEntry {
   std::vector<std::string> forms;  ///< of the target, where its endings do not give them: Льва, Львом
   std::string reading;             ///< from ruby
   std::string note;
+  std::string same_as;  ///< another entry that is the same person; see people.hpp
   size_t mentions = 0;  ///< in the book where it was found
   Origin origin = Origin::person;
   std::vector<std::pair<std::string, std::string>> other_cells;  ///< a person's own columns, by their headers

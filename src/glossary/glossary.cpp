@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "glossary/people.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -66,6 +67,8 @@ Glossary::Glossary(std::vector<GlossaryEntry> entries, const Language& source_la
       m_entries.push_back(std::move(entry));
     }
   }
+  share_genders(m_entries);
+  m_main_rows = main_rows(m_entries);
   for (size_t entry = 0; entry < m_entries.size(); ++entry) {
     for (const Alias& alias : m_entries[entry].aliases) {
       add_spelling(entry, alias);

@@ -29,10 +29,15 @@ size_t find_whole(std::string_view text, std::string_view string, size_t from = 
 /// term must be there in the text, so `Rose` is not found in "she rose".
 class Glossary {
  public:
-  /// Of two entries with one source, the first wins.
+  /// Of two entries with one source, the first wins. Those of one person share a gender.
   Glossary(std::vector<GlossaryEntry> entries, const Language& source_language);
 
   const std::vector<GlossaryEntry>& entries() const { return m_entries; }
+
+  /// The entry that stands for the whole person. `entry` is one of ours.
+  const GlossaryEntry& main_entry(const GlossaryEntry& entry) const {
+    return m_entries[m_main_rows[static_cast<size_t>(&entry - m_entries.data())]];
+  }
 
   /// In the order of the text. Where two overlap the longer wins, so "Baker Street" does not mention `Baker`.
   std::vector<Mention> mentions_in(std::string_view text) const;
@@ -76,6 +81,7 @@ class Glossary {
   const WordLists* m_lists;
   bool m_spaced;
   std::vector<GlossaryEntry> m_entries;
+  std::vector<size_t> m_main_rows;
   std::vector<Spelling> m_spellings;  ///< all sources, then all aliases
   Index m_by_form;
   Index m_by_stem;

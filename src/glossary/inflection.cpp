@@ -62,6 +62,19 @@ bool Inflector::is_form_of(std::string_view word, std::string_view headword) con
          });
 }
 
+bool Inflector::is_other_case_of(std::string_view name, std::string_view dictionary_form) const {
+  if (!has_cases() || name.substr(0, 2) != dictionary_form.substr(0, 2) || name == dictionary_form) {
+    return false;
+  }
+  const auto is_form = [&](std::string_view word, std::string_view headword) {
+    const std::string folded = fold_case(headword);
+    const bool ends_right = m_lists->words("declined.male").empty() || m_lists->ends_in("declined.male", folded) ||
+                            m_lists->ends_in("declined.female", folded);
+    return word == headword || (ends_right && is_form_of(word, headword));
+  };
+  return std::ranges::equal(split_words(name), split_words(dictionary_form), is_form);
+}
+
 std::vector<std::string> Inflector::keys_of_headword(std::string_view headword) const {
   return m_lists->rows("endings").empty() ? std::vector{std::string(lasting_start(headword))} : forms_of(headword);
 }

@@ -19,6 +19,12 @@ class Inflector {
   /// In a language that has no table, any short ending passes.
   bool is_form_of(std::string_view word, std::string_view headword) const;
 
+  /// Whether names take endings that a dictionary form lacks, as in Russian.
+  bool has_cases() const { return m_lists->has_trait("declines") && !m_lists->has_trait("capital_nouns"); }
+
+  /// Of whole names: "Анне Карениной" is of "Анна Каренина", and not the other way round.
+  bool is_other_case_of(std::string_view name, std::string_view dictionary_form) const;
+
   /// For an index: a form of a headword has one of that headword's keys. Both are case-folded.
   std::vector<std::string> keys_of_headword(std::string_view headword) const;
   std::vector<std::string_view> keys_of_word(std::string_view word) const;

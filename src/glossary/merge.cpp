@@ -45,6 +45,7 @@ void fill_blanks(GlossaryEntry& row, const GlossaryEntry& from) {
   fill(row.gender, from.gender);
   fill(row.reading, from.reading);
   fill(row.note, from.note);
+  fill(row.same_as, from.same_as);
   fill(row.mentions, from.mentions);
   fill(row.other_cells, from.other_cells);
   if (!has_spelling(row, from.source)) {

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "book/tags.hpp"
+#include "glossary/inflection.hpp"
 #include "glossary/scan/name_form.hpp"
+#include "text/alphabet.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -101,18 +103,23 @@ std::vector<Occurrence> occurrences_of(const NameGroup& group) {
   return occurrences;
 }
 
-std::vector<std::string> contexts_of(const std::vector<Occurrence>& occurrences,
+/// One for each of the commonest forms, so that a model can tell if they are different people. The rest are from all
+/// over the book.
+std::vector<std::string> contexts_of(const NameGroup& group, const std::vector<Occurrence>& occurrences,
                                      const std::vector<ScanPassage>& passages, const Language& language) {
   constexpr size_t k_contexts = 3;
-  const size_t reach = language.spaces_between_sentences ? 50 : 20;
-  std::vector<std::string> contexts;
-  size_t last_passage = passages.size();
+  std::vector<Occurrence> choices;
+  for (const NameForm* form : group.size() > 1 ? group : NameGroup{}) {
+    choices.push_back(form->occurrences[0]);
+  }
   for (size_t index = 0; index < k_contexts; ++index) {
-    const Occurrence& occurrence = occurrences[index * occurrences.size() / k_contexts];
-    if (std::exchange(last_passage, occurrence.passage) != occurrence.passage) {
-      const std::string_view text = passages[occurrence.passage].text;
-      contexts.push_back(keep_end(text.substr(0, occurrence.at), reach) +
-                         keep_start(text.substr(occurrence.at), 2 * reach));
+    choices.push_back(occurrences[index * occurrences.size() / k_contexts]);
+  }
+  std::vector<std::string> contexts;
+  std::set<size_t> quoted;
+  for (const Occurrence& occurrence : choices) {
+    if (contexts.size() < k_contexts && quoted.insert(occurrence.passage).second) {
+      contexts.push_back(context_at(passages[occurrence.passage].text, occurrence.at, language));
     }
   }
   return contexts;
@@ -167,6 +174,18 @@ GlossaryEntry entry_of_group(const NameGroup& group, const Book& book, const Wor
 
 }  // namespace
 
+bool can_scan(const Language& language) {
+  const auto has_a_capital = [](char32_t letter) { return to_upper(letter) != letter; };
+  // Georgian has capitals, but does not start a name with one.
+  return !WordLists::of(language).words("surnames").empty() ||
+         (language.code != "ka" && std::ranges::any_of(alphabet_of(language), has_a_capital));
+}
+
+std::string context_at(std::string_view text, size_t at, const Language& language) {
+  const size_t reach = language.spaces_between_sentences ? 50 : 20;
+  return keep_end(text.substr(0, at), reach) + keep_start(text.substr(at), 2 * reach);
+}
+
 NameScan scan_names(const Book& book, const Language& language) {
   const WordLists& lists = WordLists::of(language);
   const std::vector<ScanPassage> passages = passages_of(book, lists);
@@ -190,11 +209,15 @@ NameScan scan_names(const Book& book, const Language& language) {
   for (const NameGroup& group : groups) {
     const std::vector<Occurrence> occurrences = occurrences_of(group);
     scan.candidates.push_back({entry_of_group(group, book, lists), passages[occurrences[0].passage].chapter,
-                               contexts_of(occurrences, passages, language)});
+                               contexts_of(group, occurrences, passages, language)});
+    Candidate& candidate = scan.candidates.back();
     for (const Occurrence& occurrence : occurrences) {
-      scan.candidates.back().chapters.insert(passages[occurrence.passage].chapter);
+      candidate.chapters.insert(passages[occurrence.passage].chapter);
     }
+    candidate.is_gender_sure = is_beyond_doubt(candidate.entry.gender, group, lists);
+    candidate.may_be_oblique = Inflector(language).has_cases() && (group[0]->evidence.acts == 0 || group[0]->inflected);
   }
+  link_people(groups, scan.candidates, lists);
   scan.narrators = find_narrators(passages, groups, scan.candidates, lists);
   return scan;
 }

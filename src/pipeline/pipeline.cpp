@@ -153,6 +153,21 @@ std::map<std::string, NameVerdict> Pipeline::judge_names(Store& store, std::span
   return verdicts;
 }
 
+void Pipeline::read_ahead(Store& store, const Glossary& glossary) const {
+  if (!get_backstory || !options.runs(Stage::summary) || options.is_serial()) {
+    return;
+  }
+  Dispatcher& dispatcher = dispatcher_for(*this, store);
+  if (dispatcher.servers().front().in_reading_order) {
+    return;
+  }
+  BookRun book(*this, store, glossary, dispatcher.servers());
+  if (const auto reading = book.source<ReadingWork>(); reading->has_work()) {
+    observer.notice("Reading the book for its names, before the first draft");
+    dispatcher.run(*reading, observer, hooks);
+  }
+}
+
 void Pipeline::run(Store& store, const Glossary& glossary) const {
   std::vector<Chunk> chunks = store.chunks();
   reopen_failures(store, chunks, options);

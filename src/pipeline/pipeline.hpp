@@ -28,6 +28,10 @@ struct Pipeline {
   std::map<std::string, NameVerdict> judge_names(Store& store, std::span<const Candidate> candidates,
                                                  const Glossary& settled) const;
 
+  /// Makes the summaries of the selected chapters, unless the mode has none before the draft, or a reader is waiting
+  /// for the first chapter.
+  void read_ahead(Store& store, const Glossary& glossary) const;
+
   /// Takes the stored units through every later stage that they have not had, or that failed.
   void run(Store& store, const Glossary& glossary) const;
 };

@@ -48,7 +48,8 @@ void ask_to_amend(Segment& segment, FindingKind kind, std::string message) {
 
 }  // namespace
 
-Renamer::Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const Language& target)
+Renamer::Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const Language& target,
+                 bool with_late_names)
     : m_glossary(glossary), m_inflector(target) {
   std::map<std::string_view, const GlossaryEntry*> by_source;
   for (const GlossaryEntry& entry : applied) {
@@ -58,7 +59,7 @@ Renamer::Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glos
     m_by_source.emplace(entry.source, &entry);
     const auto known = by_source.find(entry.source);
     if (GlossaryEntry before = known == by_source.end() ? GlossaryEntry{} : *known->second;
-        is_a_persons_change(before, entry)) {
+        is_a_persons_change(before, entry) || (with_late_names && before.source.empty())) {
       if (before.gender != entry.gender) {
         m_regendered.push_back(&entry);
       }

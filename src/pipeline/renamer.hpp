@@ -5,6 +5,7 @@
 
 #include "glossary/respelling.hpp"
 #include "pipeline/checker.hpp"
+#include "util/lists.hpp"
 
 namespace tomeglot {
 
@@ -34,10 +35,15 @@ struct Renaming {
 /// makes nothing stale, or each new chapter of a serial would reopen the old ones.
 class Renamer {
  public:
-  /// `applied` is the glossary that the work is in line with.
-  Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const Language& target);
+  /// `applied` is the glossary that the work is in line with. `with_late_names` is for the chapters whose summaries
+  /// have just added to it, where a model's new entries count too.
+  Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const Language& target,
+          bool with_late_names = false);
 
   bool has_changes() const { return !m_before.empty(); }
+  std::vector<const GlossaryEntry*> changed_entries() const {
+    return transformed(m_before, [](const auto& each) { return each.first; });
+  }
 
   /// Whether plain text names an entry that has changed.
   bool affects(std::string_view source) const;

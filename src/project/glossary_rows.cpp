@@ -1,5 +1,7 @@
 #include "project/glossary_rows.hpp"
 
+#include <algorithm>
+
 namespace tomeglot {
 
 RowFormat glossary_row_format(const fs::path& file, const LanguagePair& languages) {
@@ -9,7 +11,7 @@ RowFormat glossary_row_format(const fs::path& file, const LanguagePair& language
     const std::vector<std::string> header(columns.begin(), columns.end());
     return transformed(parse_glossary(bytes, file, tags).entries, [&](const GlossaryEntry& entry) {
       KeyedRow row{entry.source, record_of(header, cells_of(entry))};
-      row.cells.insert(row.cells.end(), entry.other_cells.begin(), entry.other_cells.end());
+      std::ranges::move(further_cells_of(entry), std::back_inserter(row.cells));
       return row;
     });
   };

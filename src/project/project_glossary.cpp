@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "glossary/carrying_changes.hpp"
 #include "glossary/files.hpp"
-#include "glossary/longer_names.hpp"
 #include "project/glossary_rows.hpp"
 #include "project/home_store.hpp"
 #include "util/strings.hpp"
@@ -114,7 +114,7 @@ void ProjectGlossary::update(VersionCause cause, const std::function<void(Glossa
     take_in_given(state);
     const std::vector<GlossaryEntry> before = state.entries;
     change(state);
-    carry_into_longer_names(before, state.entries, state.entries, m_languages);
+    carry_changes(before, state.entries, state.entries, m_languages);
     write_if_changed(state, before, cause);
     m_store.remember_glossary(state);
   });
@@ -130,7 +130,7 @@ void ProjectGlossary::restore(const KeptFile& file, const FileVersion& version) 
     state = take_in_own();
     const std::vector<GlossaryEntry> written = state.entries;
     const std::vector<GlossaryEntry> before = entries_of_rows(file.rows_of(file.good_versions().back()));
-    carry_into_longer_names(before, as_a_persons(rows), state.entries, m_languages);
+    carry_changes(before, as_a_persons(rows), state.entries, m_languages);
     write_if_changed(state, written, VersionCause::undo);
   }
   file.restore(version);
@@ -193,7 +193,7 @@ std::vector<GlossaryEntry> ProjectGlossary::parse(const std::string& bytes, cons
 
 GlossaryState ProjectGlossary::understand(const GlossaryState& remembered, std::vector<GlossaryEntry> rows) const {
   GlossaryState state = notice_edits(remembered, std::move(rows));
-  carry_into_longer_names(remembered.entries, state.entries, state.entries, m_languages);
+  carry_changes(remembered.entries, state.entries, state.entries, m_languages);
   return state;
 }
 
@@ -227,7 +227,7 @@ void ProjectGlossary::take_in_given(GlossaryState& state) {
   std::vector<GlossaryEntry> before = entries_of_rows(saved.before);
   before.insert(before.end(), state.entries.begin(), state.entries.end());  // for a row that is new in the file
   const std::vector<GlossaryEntry> written = state.entries;
-  carry_into_longer_names(before, as_a_persons(given()), state.entries, m_languages);
+  carry_changes(before, as_a_persons(given()), state.entries, m_languages);
   write_if_changed(state, written, VersionCause::run);
   other->take_in(saved);
 }

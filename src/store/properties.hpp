@@ -19,6 +19,7 @@ enum class Property {
   review_engine,     ///< the servers and the models that were chosen on the page
   review_options,    ///< the style, the chapters and so on that were set there
   scanned,           ///< it is there once the book has been scanned for names
+  names_due_from,    ///< the first chapter whose summaries may name people whom the glossary has yet to get
   glossary,          ///< the file beside the store, as we last saw it
   given_glossary,    ///< the path that --glossary gave
   overruled_rows,    ///< of that file, by their hashes: those that a person has since changed on the page
@@ -35,32 +36,11 @@ enum class Property {
   ledger,     ///< the visible text of the source that is in no unit
 };
 
-constexpr Names<Property, 27> k_properties{{"source_name",
-                                            "source_path",
-                                            "source_copy",
-                                            "source_hash",
-                                            "source_encoding",
-                                            "source_language",
-                                            "target_language",
-                                            "length_ratio",
-                                            "chunk_tokens",
-                                            "typography",
-                                            "review_engine",
-                                            "review_options",
-                                            "scanned",
-                                            "glossary",
-                                            "given_glossary",
-                                            "overruled_rows",
-                                            "applied_glossary",
-                                            "checked_against",
-                                            "series",
-                                            "series_from_here",
-                                            "volume",
-                                            "languages",
-                                            "output",
-                                            "export",
-                                            "cost",
-                                            "settings",
-                                            "ledger"}};
+constexpr Names<Property, 28> k_properties{
+    {"source_name",     "source_path",    "source_copy",      "source_hash",    "source_encoding", "source_language",
+     "target_language", "length_ratio",   "chunk_tokens",     "typography",     "review_engine",   "review_options",
+     "scanned",         "names_due_from", "glossary",         "given_glossary", "overruled_rows",  "applied_glossary",
+     "checked_against", "series",         "series_from_here", "volume",         "languages",       "output",
+     "export",          "cost",           "settings",         "ledger"}};
 
 }  // namespace tomeglot

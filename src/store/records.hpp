@@ -39,7 +39,8 @@ struct Segment {
 /// The story of a chapter up to the end of a chunk.
 struct Summary {
   std::string text;
-  std::vector<StoryFact> facts;  ///< from this chunk, whose place is their stamp. Everyone in it has one on gender.
+  /// From this chunk, whose place is their stamp. Everyone in it has one on gender, as has each thing that recurs.
+  std::vector<StoryFact> facts;
 };
 
 /// Neighbouring segments of one chapter, and all the state of the work on them. The next request is a function of

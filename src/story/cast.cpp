@@ -101,7 +101,7 @@ std::string Cast::name_of(const std::string& spelling) const {
   std::string name = compose_accents(spelling);
   const auto mentions = m_glossary.mentions_in(name);
   const bool is_entry = mentions.size() == 1 && trim(name.substr(mentions[0].at + mentions[0].size), ".,;: ").empty();
-  return is_entry ? mentions[0].entry->source : name;
+  return is_entry ? m_glossary.main_entry(*mentions[0].entry).source : name;
 }
 
 Character Cast::character(const std::string& name, Moment moment) const {
@@ -136,7 +136,7 @@ Character Cast::narrator(Moment moment) const {
 std::vector<Character> Cast::history() const {
   std::map<std::string, std::vector<StoryFact>> facts;
   for (const auto& [name, entry] : m_entries) {
-    if (is_character(*entry)) {
+    if (is_character(*entry) && &m_glossary.main_entry(*entry) == entry) {
       facts.try_emplace(name);
     }
   }

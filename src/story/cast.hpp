@@ -29,7 +29,7 @@ class Cast {
   void learn(StoryFact fact);
   void learn(const Summary& summary, Moment moment);
 
-  /// The glossary's name for someone, by whichever alias they are called.
+  /// The glossary's name for someone, by whichever of their entries or aliases they are called.
   std::string name_of(const std::string& spelling) const;
 
   Character character(const std::string& name, Moment moment) const;

@@ -24,16 +24,23 @@ void tell_of_changes(const GlossaryEffect& effect, Observer& observer) {
   }
 }
 
+/// Brings the book in line with the glossary, and does all that is left to do.
+void translate_with_glossary(Project& project, CurrentChecks& checks, bool book_has_changed, const Pipeline& pipeline) {
+  tell_of_changes(follow_glossary(project, checks, book_has_changed), pipeline.observer);
+  pipeline.run(project.store(), checks.glossary());
+}
+
 /// Takes a project that has its book through the glossary and all that follows.
 void run_stages(Project& project, const Book& book, bool book_has_changed, const Pipeline& pipeline) {
   build_glossary(project, book, pipeline);
   if (pipeline.options.mode == Mode::glossary) {
     return;
   }
-  CurrentChecks checks(project);
-  const Glossary& glossary = checks.glossary();
-  tell_of_changes(follow_glossary(project, checks, book_has_changed), pipeline.observer);
-  pipeline.run(project.store(), glossary);
+  std::optional<CurrentChecks> checks(std::in_place, project);
+  translate_with_glossary(project, *checks, book_has_changed, pipeline);
+  add_late_names(project, pipeline,
+                 [&] { translate_with_glossary(project, checks.emplace(project), false, pipeline); });
+  const Glossary& glossary = checks->glossary();
   save_series_memory(project, glossary);
   for (const Volume& volume : volumes_behind(project, glossary)) {
     pipeline.observer.notice(fmt::format("Names have changed since volume {}. To bring it in line, translate {} again",

@@ -30,9 +30,7 @@ def asked(*servers):
 
 
 def test_names_are_weeded_and_translated_before_the_first_draft(tomeglot, translator, proofreader, book):
-    translator.on(
-        "glossary", answers(Tuck={"category": "junk"}, Morrin={"forms": ["Моррину", "Стол"], "gender": "female"})
-    )
+    translator.on("glossary", answers(Tuck={"category": "junk"}, Morrin={"forms": ["Моррину", "Стол"]}))
     tomeglot.translate()
     question, draft = work_of(translator)
     assert (question.stage, sorted(question.names)) == ("glossary", ["Morrin", "Tuck", "Velda"])

@@ -1,23 +1,9 @@
 """What the statistics find in a book, with no model."""
 
-import csv
-
 import pytest
 
 from support.books import write_epub
-from support.stories import scenes_of
-
-
-def scan(tomeglot, paragraphs=None, language="en", book="book.txt"):
-    if paragraphs:
-        tomeglot.write(paragraphs)
-    tomeglot.run("glossary", "scan", book, "--no-model", "--from", language, "-o", "names.csv")
-    with (tomeglot.folder / "names.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row["source"]: row for row in csv.DictReader(file)}
-
-
-def genders(rows):
-    return {source: row["gender"] for source, row in rows.items()}
+from support.stories import genders, scan, scenes_of
 
 
 def test_aliases_are_grouped_and_relatives_kept_apart(tomeglot, translator):

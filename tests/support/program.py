@@ -101,6 +101,7 @@ class Program:
         header = path.read_text("utf-8-sig").splitlines()[0].split(",")
         if cells:
             rows.setdefault(source, {"source": source}).update(cells)
+            header += [column for column in cells if column not in header]
         else:
             del rows[source]
         with path.open("w", encoding="utf-8", newline="") as file:

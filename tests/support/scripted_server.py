@@ -126,7 +126,12 @@ def flawless(request):
         nicknames = ", ".join(re.findall(r"^- .*nicknames: (.*)\)$", request.user, re.MULTILINE)).split(", ")
         nicknames = [{"source": name, "target": translate(name)} for name in nicknames if name]
         fields = {"forms": []} | ({"nicknames": nicknames} if nicknames else {})
-        return {"entries": [entry_for(name, **fields) for name in request.names]}
+        reply = example_of(request.schema)
+        inflects = "dictionary_form" in request.schema["properties"]["entries"]["items"]["properties"]
+        forms = [{"dictionary_form": name} if inflects else {} for name in request.names]
+        return reply | {
+            "entries": [entry_for(n, **fields, **form) for n, form in zip(request.names, forms, strict=True)]
+        }
     if request.schema and not request.in_json:
         return example_of(request.schema)
     return request.prose(request.paragraphs) if request.paragraphs else Reply(endless="la ")

@@ -1,5 +1,6 @@
 """Small books with people in them, and models that get their names wrong."""
 
+import csv
 import re
 
 from support.scripted_server import translate
@@ -14,6 +15,18 @@ def scenes_of(name, he="he"):
         f"Nobody saw {name} when {he} crossed the yard with {his} dog.",
         f'"Is anyone there?" asked {name}, but {he} heard only {his} own voice.',
     ]
+
+
+def scan(tomeglot, paragraphs=None, language="en", book="book.txt"):
+    if paragraphs:
+        tomeglot.write(paragraphs)
+    tomeglot.run("glossary", "scan", book, "--no-model", "--from", language, "-o", "names.csv")
+    with (tomeglot.folder / "names.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["source"]: row for row in csv.DictReader(file)}
+
+
+def genders(rows):
+    return {source: row["gender"] for source, row in rows.items()}
 
 
 def work_of(*servers):

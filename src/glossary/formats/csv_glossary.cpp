@@ -69,7 +69,7 @@ std::string glossary_csv(const std::vector<GlossaryEntry>& entries) {
   std::vector<std::vector<std::string>> rows;
   for (const GlossaryEntry& entry : entries) {
     std::vector<std::string>& row = rows.emplace_back(cells_of(entry));
-    for (const auto& [name, cell] : entry.other_cells) {
+    for (const auto& [name, cell] : further_cells_of(entry)) {
       const size_t column = std::find(header.begin() + std::ssize(ours), header.end(), name) - header.begin();
       header.resize(std::max(header.size(), column + 1), name);
       row.resize(header.size());

@@ -10,8 +10,22 @@
 namespace tomeglot {
 namespace {
 
-enum class Column { source, target, category, gender, aliases, forms, reading, note, info, mentions, origin, regex };
-constexpr Names<Column, 12> k_column_names{{
+enum class Column {
+  source,
+  target,
+  category,
+  gender,
+  aliases,
+  forms,
+  reading,
+  note,
+  info,
+  mentions,
+  origin,
+  same_as,
+  regex
+};
+constexpr Names<Column, 13> k_column_names{{
     "source source_term src srt original_name original term оригинал термин 原文",
     "target target_term translated_term translation dst translated_name перевод 译文 譯文 訳文",
     "category type категория тип 类型",
@@ -23,6 +37,7 @@ constexpr Names<Column, 12> k_column_names{{
     "info 备注 描述",
     "mentions count",
     "origin",
+    "same_as",
     "regex",
 }};
 
@@ -112,6 +127,9 @@ bool take_cell_of(GlossaryEntry& entry, Column column, const std::string& cell) 
       return true;
     case Column::reading:
       entry.reading = cell;
+      return true;
+    case Column::same_as:
+      entry.same_as = cell;
       return true;
     case Column::note:
     case Column::info:
@@ -232,6 +250,14 @@ std::vector<std::string> cells_of(const GlossaryEntry& entry) {
           entry.note,
           entry.mentions == 0 ? "" : std::to_string(entry.mentions),
           std::string(entry.origin == Origin::person ? "" : k_origins[entry.origin])};
+}
+
+Record further_cells_of(const GlossaryEntry& entry) {
+  Record cells = entry.other_cells;
+  if (!entry.same_as.empty()) {
+    cells.emplace(cells.begin(), k_column_names[Column::same_as], entry.same_as);
+  }
+  return cells;
 }
 
 void interpret_note(GlossaryEntry& entry) {

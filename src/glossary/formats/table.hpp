@@ -30,6 +30,9 @@ Record record_of(std::span<const std::string> header, std::span<const std::strin
 /// The cells under `k_glossary_header`.
 std::vector<std::string> cells_of(const GlossaryEntry& entry);
 
+/// Those of the columns that a file has only if some row uses them.
+Record further_cells_of(const GlossaryEntry& entry);
+
 /// Fills in a missing gender and category from a note such as "name, female".
 void interpret_note(GlossaryEntry& entry);
 

@@ -133,8 +133,12 @@ class FormCollector {
     }
     const std::vector<Token>& tokens = passage.tokens;
     const std::vector<NameSpan> spans = SpanReader(tokens, m_vocabulary, m_lists).read();
+    size_t passed = 0;
     for (size_t index = 0; index < spans.size(); ++index) {
       const NameSpan& span = spans[index];
+      for (; passed <= span.first; ++passed) {
+        m_sentence += tokens[passed].opens ? 1 : 0;
+      }
       const bool stands_alone =
           !tokens[span.first].joins() && (span.last + 1 == tokens.size() || !tokens[span.last + 1].joins());
       const bool is_in_a_list =
@@ -143,7 +147,8 @@ class FormCollector {
       form.occurrences.push_back({.passage = number,
                                   .at = static_cast<size_t>(tokens[span.first].text.data() - passage.text.data()),
                                   .spoken = tokens[span.first].spoken,
-                                  .addressed = tokens[span.first].spoken && stands_alone && !is_in_a_list});
+                                  .addressed = tokens[span.first].spoken && stands_alone && !is_in_a_list,
+                                  .sentence = is_in_a_list ? 0 : m_sentence});
       weigh_neighbours(form.evidence, tokens, span);
       weigh_gender(form.evidence, tokens, span, index + 1 < spans.size() ? spans[index + 1].first : tokens.size());
     }
@@ -223,6 +228,16 @@ class FormCollector {
     }
   }
 
+  /// "her brother Tom", and "his wife, Mara, was". In "to his wife, Tom was" it is someone else.
+  Gender gender_of_relative(const std::vector<Token>& tokens, const NameSpan& span) const {
+    const Gap gap = tokens[span.first].gap;
+    const bool is_set_off = gap == Gap::comma && (span.last + 1 == tokens.size() || !tokens[span.last + 1].joins()) &&
+                            !tokens[span.first].spoken;
+    const bool owns = span.last + 1 < tokens.size() && tokens[span.last + 1].gap == Gap::apostrophe;
+    return (gap == Gap::space && !owns) || is_set_off ? gender_in(m_lists, "relatives", tokens[span.first - 1].folded)
+                                                      : Gender::unknown;
+  }
+
   /// The next pronoun tends to mean the name before it, if that is a subject and no other name comes between.
   void weigh_gender(Evidence& evidence, const std::vector<Token>& tokens, const NameSpan& span, size_t end) const {
     constexpr size_t k_reach = 30;
@@ -238,6 +253,10 @@ class FormCollector {
     if (const Gender gender = verb == nullptr ? Gender::unknown : gender_of_verb(m_lists, *verb);
         is_subject && gender != Gender::unknown) {
       vote(gender, 3);
+      return;
+    }
+    if (const Gender gender = gender_of_relative(tokens, span); gender != Gender::unknown && !is_tag) {
+      vote(gender, 2);
       return;
     }
     size_t sentences = 0;
@@ -295,6 +314,7 @@ class FormCollector {
   const WordLists& m_lists;
   Vocabulary m_vocabulary;
   std::map<std::string, Found> m_found;
+  size_t m_sentence = 0;
 };
 
 }  // namespace

@@ -71,6 +71,11 @@ bool are_near(const NameGroup& group, const NameForm& form) {
   });
 }
 
+/// "Mr. Voss" is not the "Mr. John Voss" whom he is often seen beside, even if the book names no other.
+Person* unless_beside(Person* person, const NameForm& form) {
+  return person != nullptr && !person->given.empty() && are_named_together(person->forms, {&form}) ? nullptr : person;
+}
+
 /// A narrator keeps to one name for a person, so the other is heard only in speech.
 bool is_only_spoken(const NameGroup& group) {
   const size_t spoken =
@@ -207,7 +212,7 @@ class NameSorter {
         return;
       }
     }
-    join_or_start(holder_of_title(form, family), form, "", name);
+    join_or_start(unless_beside(holder_of_title(form, family), form), form, "", name);
   }
 
   Person* holder_of_title(const NameForm& form, People family) {
@@ -240,18 +245,20 @@ class NameSorter {
     const Gender gender = gender_by_pronouns(form.evidence);
     People family = those_who(gender, [&](const Person& person) { return person.surname == name; });
     const auto is_woman = [](const Person* person) { return person->gender == Gender::female; };
-    if (!std::ranges::all_of(family, is_woman) && gender != Gender::female) {
+    // Few women go by a bare surname, so the pronouns must at least lean that way.
+    if (std::ranges::all_of(family, is_woman) ? form.evidence.male > form.evidence.female : gender != Gender::female) {
       std::erase_if(family, is_woman);
     }
     // "Inspector Lestrade" and "Mr. Lestrade" are one, if he is mostly plain "Lestrade".
     const bool is_one = form.count() >= m_titled[name] &&
                         std::ranges::count(family, "", &Person::given) + 1 >= std::ssize(family) &&
-                        std::ranges::none_of(family, is_woman);
+                        std::ranges::none_of(family, is_woman) &&
+                        (family.size() != 2 || !are_named_together(family[0]->forms, family[1]->forms));
     while (is_one && family.size() > 1) {
       absorb(*family[0], *family.back());
       family.pop_back();
     }
-    join_or_start(likeliest(family, has_surname), form, "", name);
+    join_or_start(unless_beside(likeliest(family, has_surname), form), form, "", name);
   }
 
   void merge_nicknames() {

@@ -33,6 +33,10 @@ double lean_of(Gender gender) {
 double lean_of_name(const NameForm& form, const WordLists& lists) {
   const std::string& first = form.words[0];
   const std::string_view title = form.words.size() > 2 || form.words.size() == 1 ? first : form.words.back();
+  if (const Gender gender = gender_in(lists, "after_names", form.words.back());
+      gender != Gender::unknown && form.words.size() > 1) {
+    return lean_of(gender);
+  }
   if (const double lean = lean_of(gender_in(lists, "given", first)) + lean_of(gender_in(lists, "titles", title));
       lean != 0) {
     return std::clamp(lean, -1.0, 1.0);
@@ -147,6 +151,15 @@ Gender judge_gender(const NameGroup& group, const WordLists& lists) {
     return Gender::unknown;
   }
   return odds > 0 ? Gender::male : Gender::female;
+}
+
+bool is_beyond_doubt(Gender gender, const NameGroup& group, const WordLists& lists) {
+  constexpr double k_many = 15;
+  const double male = sum_of(group, [](const NameForm* form) { return form->evidence.male; });
+  const double female = sum_of(group, [](const NameForm* form) { return form->evidence.female; });
+  const auto [with, against] = gender == Gender::male ? std::pair(male, female) : std::pair(female, male);
+  return gender != Gender::unknown &&
+         (gender_in(lists, "titles", group[0]->title) == gender || (with >= k_many && with >= 3 * against));
 }
 
 Gender gender_by_pronouns(const Evidence& evidence) {

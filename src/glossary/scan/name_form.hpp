@@ -5,7 +5,7 @@
 #include "glossary/tokens.hpp"
 
 // The steps of the scan: a finder collects each spelling with the evidence around it, the spellings of one person are
-// grouped, and each group is judged.
+// grouped, each group is judged, and the groups that may still be one person are linked.
 namespace tomeglot {
 
 /// A paragraph of the story.
@@ -21,6 +21,7 @@ struct Occurrence {
   size_t at;
   bool spoken = false;
   bool addressed = false;  ///< "Come, Mara!"
+  size_t sentence = 0;     ///< its number in the book; 0 if that is unknown, or it may only repeat the name before it
 };
 
 /// How many of a name's mentions have each sign.
@@ -58,11 +59,19 @@ std::vector<NameForm> find_coinages(const std::vector<ScanPassage>& passages, co
 
 std::vector<NameGroup> group_forms(const std::vector<NameForm>& forms, const WordLists& lists);
 
+/// Whether they often share a sentence, which two names of one person hardly do.
+bool are_named_together(const NameGroup& first, const NameGroup& second);
+
+/// Says which of the candidates are one person, and which are not. `groups` and `candidates` are in step.
+void link_people(const std::vector<NameGroup>& groups, std::vector<Candidate>& candidates, const WordLists& lists);
+
 /// Of a form that `find_capitalised` has found.
 std::string_view judge_category(const NameForm& form, const WordLists& lists);
 /// Mends what a form's own mentions could not tell, by comparing it with the other forms.
 void reconsider_forms(std::vector<NameForm>& forms, const WordLists& lists, const SystemDictionary& dictionary);
 Gender judge_gender(const NameGroup& group, const WordLists& lists);
+/// Whether a title states that gender, or the whole book agrees on it.
+bool is_beyond_doubt(Gender gender, const NameGroup& group, const WordLists& lists);
 /// Only if they leave little doubt.
 Gender gender_by_pronouns(const Evidence& evidence);
 size_t count_mentions(const NameGroup& group);

@@ -4,6 +4,7 @@
 
 #include "book/tags.hpp"
 #include "checks/names.hpp"
+#include "glossary/short_forms.hpp"
 #include "pipeline/replies/numbered.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -66,7 +67,7 @@ std::vector<Character> subjects_of(const StageContext& context, std::initializer
       continue;
     }
     for (const GlossaryEntry* entry : context.setup().glossary.find_in(source_of(*chunk))) {
-      add(entry->source);
+      add(context.setup().glossary.main_entry(*entry).source);
     }
     for (const StoryFact& fact : chunk->summary.value_or(Summary{}).facts) {
       if (fact.trait == Trait::gender) {
@@ -180,22 +181,32 @@ void add_summaries(const StageContext& context, Room room, PromptValues& values)
   values["book_summary"] = tidy_line(fmt::format("{} {} {}", fold, last_but_one, last));
 }
 
+/// "Mara = Мара", or "Captain Voss, Voss = Восс" where the glossary translates only a part.
+void add_alias(std::vector<Alias>& shown, const Mention& mention, const LanguagePair& languages) {
+  const Alias& alias = mention.spelling;
+  const Alias part = alias.target.empty() ? translated_part(*mention.entry, alias.source, languages) : alias;
+  for (const Alias& each : {part.source == alias.source ? part : alias, part}) {
+    if (!each.source.empty() && each.source != mention.entry->source && std::ranges::count(shown, each) == 0) {
+      shown.push_back(each);
+    }
+  }
+}
+
 /// The entries that occur in the job's source, one a line.
 /// An entry comes with just the aliases that the job uses: a hero gathers dozens through a series.
 std::string brief_glossary(const StageContext& context) {
+  const Glossary& glossary = context.setup().glossary;
   const std::string source = source_of_job(context);
   std::vector<GlossaryEntry> entries;
-  for (const auto& mention : context.setup().glossary.mentions_in(source)) {
+  for (const auto& mention : glossary.mentions_in(source)) {
     auto entry = std::ranges::find(entries, mention.entry->source, &GlossaryEntry::source);
     if (entry == entries.end()) {
+      const GlossaryEntry& main = glossary.main_entry(*mention.entry);
       entry = entries.insert(entry, *mention.entry);
       entry->aliases.clear();
+      entry->same_as = &main == mention.entry ? "" : main.source;
     }
-    const std::vector<Alias>& aliases = mention.entry->aliases;
-    const auto alias = std::ranges::find(aliases, mention.spelling.source, &Alias::source);
-    if (alias != aliases.end() && std::ranges::count(entry->aliases, *alias) == 0) {
-      entry->aliases.push_back(*alias);
-    }
+    add_alias(entry->aliases, mention, context.setup().languages);
   }
   std::erase_if(entries, [](const GlossaryEntry& entry) { return entry.target.empty(); });
   return join(entries, "\n", describe_entry);
@@ -211,6 +222,9 @@ std::string describe_entry(const GlossaryEntry& entry) {
   }
   if (!entry.aliases.empty()) {
     remarks.push_back("also called " + join(spell_aliases(entry), ", "));
+  }
+  if (!entry.same_as.empty()) {
+    remarks.push_back("the same person as " + entry.same_as);
   }
   if (!entry.note.empty()) {
     remarks.push_back(keep_start(entry.note, k_longest_note));

@@ -38,17 +38,18 @@ BookWork::BookWork(const BookSetup& setup, WorkState& work, StoryMemory& memory,
 std::optional<PendingRequest> BookWork::next(const Server& server, const std::set<Route>& routes) {
   m_scheduler.set_capacity(capacity_of(m_servers, m_speculates));
   const auto job = m_scheduler.next(routes, server.phases == Phases::by_chapter);
-  if (!job) {
-    return std::nullopt;
-  }
-  const ModelBinding& binding = server.bindings.at(job->route);
-  const auto context = std::make_shared<StageContext>(m_setup, m_work, m_memory, *job, binding.model->name());
-  m_work.set_busy(job->chunk, true);
+  return job ? std::optional(request_for(*job, server)) : std::nullopt;
+}
+
+PendingRequest BookWork::request_for(const Job& job, const Server& server) {
+  const ModelBinding& binding = server.bindings.at(job.route);
+  const auto context = std::make_shared<StageContext>(m_setup, m_work, m_memory, job, binding.model->name());
+  m_work.set_busy(job.chunk, true);
   return PendingRequest{
-      .route = job->route,
+      .route = job.route,
       .chapter = context->chunk().chapter,
       .chunk = context->chunk().id,
-      .is_retry = job->is_retry,
+      .is_retry = job.is_retry,
       .request = compose_request(*context, binding.options),
       .release = [this, context] { m_work.set_busy(context->job().chunk, false); },
       .take =
@@ -60,6 +61,32 @@ std::optional<PendingRequest> BookWork::next(const Server& server, const std::se
             return context->problem();
           },
       .is_pressing = [this, context] { return m_scheduler.is_pressing(context->job()); }};
+}
+
+bool ReadingWork::has_work() const {
+  for (size_t index = 0; index < work().size(); ++index) {
+    if (work().tally(index).busy) {
+      return true;
+    }
+  }
+  return scheduler().next_to_read().has_value();
+}
+
+std::optional<PendingRequest> ReadingWork::next(const Server& server, const std::set<Route>& routes) {
+  const std::optional<Job> job = scheduler().next_to_read();
+  return job && routes.contains(job->route) ? std::optional(request_for(*job, server)) : std::nullopt;
+}
+
+double ReadingWork::share_done() const {
+  double all = 0;
+  double read = 0;
+  for (const Chunk& chunk : work().chunks()) {
+    if (work().options().chapters.contains(chunk.chapter)) {
+      all += 1;
+      read += chunk.summary ? 1 : 0;
+    }
+  }
+  return read < all ? read / all : 1;
 }
 
 }  // namespace tomeglot

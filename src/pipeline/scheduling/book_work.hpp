@@ -18,6 +18,11 @@ class BookWork : public WorkSource {
   double share_of_book() const override { return m_work.share_of_book(); }
   bool is_running_out() const override { return m_scheduler.is_running_out(); }
 
+ protected:
+  const WorkState& work() const { return m_work; }
+  const Scheduler& scheduler() const { return m_scheduler; }
+  PendingRequest request_for(const Job& job, const Server& server);
+
  private:
   const BookSetup& m_setup;
   WorkState& m_work;
@@ -38,6 +43,17 @@ class SummaryWork : public BookWork {
   std::optional<PendingRequest> next(const Server& server, const std::set<Route>& routes) override {
     return routes.contains(k_route) ? BookWork::next(server, {k_route}) : std::nullopt;
   }
+};
+
+/// All the summaries and folds before any draft, for a glossary that depends on them.
+class ReadingWork : public BookWork {
+ public:
+  using BookWork::BookWork;
+
+  bool has_work() const override;
+  std::optional<PendingRequest> next(const Server& server, const std::set<Route>& routes) override;
+  double share_done() const override;
+  bool is_running_out() const override { return false; }
 };
 
 }  // namespace tomeglot

@@ -55,6 +55,9 @@ class Scheduler {
   /// With `first_chapter_only`, nothing past the first chapter that is unfinished.
   std::optional<Job> next(const std::set<Route>& routes, bool first_chapter_only = false) const;
 
+  /// The next summary or fold, however far ahead of the drafts.
+  std::optional<Job> next_to_read() const { return plan_reading().next; }
+
   /// Whether any job is out or still to come.
   bool has_work() const;
 

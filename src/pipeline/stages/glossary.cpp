@@ -9,6 +9,7 @@
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/prompting/schemas.hpp"
 #include "pipeline/replies/cleaning.hpp"
+#include "pipeline/stages/identities.hpp"
 #include "text/alphabet.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -40,7 +41,10 @@ std::vector<std::string> nicknames_of(const GlossaryEntry& entry) {
   std::vector<std::string> nicknames;
   for (const Alias& alias : entry.aliases) {
     const auto is_inside = [&](const Alias& other) { return other != alias && contains(alias.source, other.source); };
-    if (nicknames.size() < k_most_aliases && alias.target.empty() && !share_a_word(alias.source, entry.source) &&
+    // Without spaces, there is no telling which part of the target is 月棠.
+    const bool follows = is_unspaced_word(alias.source) ? contains(alias.source, entry.source)
+                                                        : share_a_word(alias.source, entry.source);
+    if (nicknames.size() < k_most_aliases && alias.target.empty() && !follows &&
         std::ranges::none_of(entry.aliases, is_inside)) {
       nicknames.push_back(alias.source);
     }
@@ -57,7 +61,19 @@ std::string present_candidate(const Candidate& candidate) {
   if (entry.gender != Gender::unknown) {
     remarks.emplace_back(k_genders[entry.gender]);
   }
-  if (const std::vector<std::string> nicknames = nicknames_of(entry); !nicknames.empty()) {
+  if (candidate.is_nameless) {
+    remarks.emplace_back("has no name, and recurs");
+  }
+  if (!entry.same_as.empty()) {
+    remarks.push_back("taken for " + entry.same_as);
+  }
+  const std::vector<std::string> nicknames = nicknames_of(entry);
+  std::vector<std::string> aliases = disputable_aliases(entry);
+  std::erase_if(aliases, [&](const std::string& alias) { return std::ranges::count(nicknames, alias) > 0; });
+  if (!aliases.empty()) {
+    remarks.push_back("also called: " + join(aliases, ", "));
+  }
+  if (!nicknames.empty()) {
     remarks.push_back("nicknames: " + join(nicknames, ", "));
   }
   std::string text = "- " + entry.source + (remarks.empty() ? "" : " (" + join(remarks, "; ") + ")");
@@ -67,16 +83,16 @@ std::string present_candidate(const Candidate& candidate) {
   return text;
 }
 
-std::string settled_namesakes(const Glossary& glossary, NameList names) {
+std::vector<const GlossaryEntry*> settled_namesakes(const Glossary& glossary, NameList names) {
   constexpr size_t k_most_settled = 15;
-  std::vector<std::string> lines;
+  std::vector<const GlossaryEntry*> settled;
   for (const GlossaryEntry& entry : glossary.entries()) {
-    if (lines.size() < k_most_settled && !entry.target.empty() &&
+    if (settled.size() < k_most_settled && !entry.target.empty() &&
         std::ranges::any_of(names, [&](const Candidate* name) { return are_namesakes(name->entry, entry); })) {
-      lines.push_back(describe_entry({.source = entry.source, .target = entry.target}));
+      settled.push_back(&entry);
     }
   }
-  return join(lines, "\n");
+  return settled;
 }
 
 /// A small model copies a name as it stands, unless the grammar denies it the letters.
@@ -124,26 +140,54 @@ void follow_settled_names(GlossaryEntry& entry, const BookSetup& setup) {
   }
 }
 
-NameAnswer read_name(const Json& item, GlossaryEntry entry, const BookSetup& setup) {
+/// A model gives any entry a capital, which the check would then look for.
+std::string in_small_letters(std::string_view target, const Language& language) {
+  size_t rest = 0;
+  std::string first;
+  append_character(first, to_lower(next_character(target, rest)));
+  return WordLists::of(language).has_trait("capital_nouns") ? std::string(target) : first.append(target.substr(rest));
+}
+
+/// What the model may correct. The user's own row only ever gets a target.
+void read_kind(const Json& item, const Candidate& name, GlossaryEntry& entry, const LanguagePair& languages) {
+  if (name.is_nameless) {  // its words agree with the noun of the translation, whatever its sex
+    entry.gender = Gender::unknown;
+    entry.target = in_small_letters(entry.target, languages.target);
+    return;
+  }
+  const std::string category = text_of(member(item, "category"));
+  if (category == k_character || category == k_location || category == k_organization || category == k_term) {
+    entry.category = category;
+  }
+  if (const Gender gender = parse_gender(text_of(member(item, "gender")));
+      gender != Gender::unknown && !name.is_gender_sure && entry.category == k_character) {
+    entry.gender = gender;
+  }
+  // Its link rested on the scan's view of it.
+  if (!is_character(entry) || are_opposite(entry.gender, name.entry.gender)) {
+    entry.same_as.clear();
+  }
+  if (const std::string form = tidy_term(text_of(member(item, "dictionary_form")));
+      name.may_be_oblique && Inflector(languages.source).is_other_case_of(entry.source, form)) {
+    entry.source = form;
+  }
+}
+
+NameAnswer read_name(const Json& item, const Candidate& name, const BookSetup& setup) {
   // The scan has seen every mention, and the model three.
   constexpr size_t k_mentions_of_a_sure_character = 20;
   const Language& language = setup.languages.target;
-  const std::string category = text_of(member(item, "category"));
+  GlossaryEntry entry = name.entry;
   const bool is_sure = entry.origin == Origin::person ||
                        (entry.gender != Gender::unknown && entry.mentions >= k_mentions_of_a_sure_character);
-  if (category == k_junk && !is_sure) {
+  if (text_of(member(item, "category")) == k_junk && !is_sure) {
     return {NameOutcome::junk};
   }
   entry.target = read_rendering(member(item, "target"), entry.source, setup.languages);
   if (entry.target.empty()) {
     return {NameOutcome::failed, {}, fmt::format("the reply has no {} name for {}", language.name, entry.source)};
   }
-  if (category == k_character || category == k_location || category == k_organization || category == k_term) {
-    entry.category = category;
-  }
-  if (entry.gender == Gender::unknown && entry.category == k_character) {
-    entry.gender = parse_gender(text_of(member(item, "gender")));
-  }
+  read_kind(item, name, entry, setup.languages);
   for (const Json& value : member(item, "forms")) {
     const std::string form = read_rendering(value, entry.source, setup.languages);
     if (entry.forms.size() < k_most_forms && looks_like_a_form(form, entry.target) &&
@@ -180,11 +224,14 @@ Question ask_for_names(const BookSetup& setup, NameList names) {
     presented.push_back(present_candidate(*name));
   }
   const Json rendering = rendering_schema(join(sources, "") + join(nicknames, ""), setup.languages.target);
-  Json fields = {{"source", choice_schema({sources.begin(), sources.end()})},
-                 {"category", choice_schema({k_character, k_location, k_organization, k_term, k_junk})},
+  Json fields = {{"source", choice_schema({sources.begin(), sources.end()})}};
+  if (std::ranges::any_of(names, &Candidate::may_be_oblique)) {
+    fields["dictionary_form"] = string_schema(k_longest_rendering);
+  }
+  fields.update({{"category", choice_schema({k_character, k_location, k_organization, k_term, k_junk})},
                  {"gender", choice_schema({"male", "female", "unknown"})},
                  {"target", rendering},
-                 {"forms", array_schema(rendering, k_most_forms)}};
+                 {"forms", array_schema(rendering, k_most_forms)}});
   if (!nicknames.empty()) {
     const Json nickname =
         object_schema({{"source", choice_schema({nicknames.begin(), nicknames.end()})}, {"target", rendering}});
@@ -192,9 +239,15 @@ Question ask_for_names(const BookSetup& setup, NameList names) {
   }
   Json entries = array_schema(object_schema(fields), names.size());
   entries["minItems"] = names.size();
+  const std::vector<const GlossaryEntry*> settled = settled_namesakes(setup.glossary, names);
+  const auto describe = [](const GlossaryEntry* each) {
+    return describe_entry({.source = each->source, .target = each->target});
+  };
+  Json reply = {{"entries", entries}};
+  reply.update(identity_fields(names, settled));
   return {.prompt = "glossary",
-          .values = {{"glossary", settled_namesakes(setup.glossary, names)}, {"source", join(presented, "\n")}},
-          .schema = to_text(object_schema({{"entries", entries}})),
+          .values = {{"glossary", join(settled, "\n", describe)}, {"source", join(presented, "\n")}},
+          .schema = to_text(object_schema(reply)),
           .reply_tokens = k_tokens_for_a_name * static_cast<double>(names.size() + 1)};
 }
 
@@ -208,8 +261,8 @@ std::vector<NameAnswer> read_names(const BookSetup& setup, NameList names, const
     const std::string& source = name->entry.source;
     const auto item = std::find_if(items->begin(), items->end(),
                                    [&](const Json& each) { return text_of(member(each, "source")) == source; });
-    NameAnswer read = item == items->end() ? NameAnswer{.problem = "the reply lacks " + source}
-                                           : read_name(*item, name->entry, setup);
+    NameAnswer read =
+        item == items->end() ? NameAnswer{.problem = "the reply lacks " + source} : read_name(*item, *name, setup);
     // A model that has lost its place gives the last rendering again.
     const auto has_its_target = [&](const NameAnswer& other) {
       return other.entry.target == read.entry.target && !are_namesakes(other.entry, read.entry);
@@ -219,6 +272,7 @@ std::vector<NameAnswer> read_names(const BookSetup& setup, NameList names, const
     }
     answers.push_back(std::move(read));
   }
+  read_identities(find_json(*answer), names, settled_namesakes(setup.glossary, names), answers);
   return answers;
 }
 

@@ -10,9 +10,15 @@ namespace tomeglot {
 namespace {
 
 constexpr size_t k_most_people = 12;
+constexpr size_t k_most_things = 3;
 constexpr size_t k_most_addresses = 8;
 constexpr size_t k_longest_name = 40;
 constexpr size_t k_longest_remark = 60;
+
+// Given a free field, a small model writes what the person did. A server that ignores the schema may still send words.
+constexpr std::string_view k_usual_speech = "ordinary";
+constexpr std::array<std::string_view, 9> k_manners_of_speech{
+    k_usual_speech, "dialect", "slang", "old-fashioned", "pompous", "coarse", "childish", "foreign accent", "stammer"};
 
 size_t chapter_limit(const StageContext& context) {
   return context.setup().budget.summary_characters;
@@ -70,9 +76,17 @@ std::vector<StoryFact> read_facts(const Json& reply) {
     const std::string name = short_field(person, "name", k_longest_name);
     if (!name.empty() && people.size() < k_most_people && people.insert(name).second) {
       facts.push_back({name, Trait::gender, known_gender(member(person, "gender"))});
-      if (const std::string speech = short_field(person, "speech", k_longest_remark); !speech.empty()) {
+      if (const std::string speech = short_field(person, "speech", k_longest_remark);
+          !speech.empty() && speech != k_usual_speech) {
         facts.push_back({name, Trait::speech, speech});
       }
+    }
+  }
+  const size_t most_subjects = people.size() + k_most_things;
+  for (const Json& thing : member(reply, "things")) {
+    const std::string name = keep_start(tidy_line(text_of(thing)), k_longest_name);
+    if (!name.empty() && people.size() < most_subjects && people.insert(name).second) {
+      facts.push_back({name, Trait::gender});
     }
   }
   const auto name_in = [](const Json& object, std::string_view field) {
@@ -126,7 +140,10 @@ void note_outcome(const StageContext& context, const Json& reply) {
 Question ask_summary(const StageContext& context) {
   const Json name = string_schema(k_longest_name);
   const Json gender = choice_schema({"male", "female", "unknown"});
-  const Json person = object_schema({{"name", name}, {"gender", gender}, {"speech", string_schema(k_longest_remark)}});
+  const Json person =
+      object_schema({{"name", name},
+                     {"gender", gender},
+                     {"speech", choice_schema({k_manners_of_speech.begin(), k_manners_of_speech.end()})}});
   const Json address = object_schema({{"speaker", name},
                                       {"listener", name},
                                       {"form", choice_schema({k_formal, k_informal})},
@@ -139,6 +156,7 @@ Question ask_summary(const StageContext& context) {
                      {"limit", std::to_string(limit * 3 / 4)}},
           .schema = to_text(object_schema({{"summary", string_schema(limit)},
                                            {"people", array_schema(person, k_most_people)},
+                                           {"things", array_schema(name, k_most_things)},
                                            {"narrator", gender},
                                            {"narrator_name", name},
                                            {"addresses", array_schema(address, k_most_addresses)}})),

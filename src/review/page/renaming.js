@@ -7,7 +7,7 @@ import { wordDiff } from "./typeset.js";
 import { countOf } from "./wording.js";
 
 /** @typedef {{source: string, target: string, category: string, gender: string, note: string, forms: string[],
- *   aliases: {source: string, target: string}[]}} Entry */
+ *   aliases: {source: string, target: string}[], same_as?: string}} Entry */
 /** @typedef {{unit: number, before: string, after: string, needs_model: boolean}} Effect */
 /** @typedef {import('./desk.js').Desk} Desk */
 
@@ -109,6 +109,7 @@ export function entryForm(desk, entry, source, isGiven, changed) {
     ),
     forms: box(entry?.forms.join("; "), "One; another"),
     note: box(entry?.note),
+    sameAs: box(entry?.same_as, "Another entry"),
   };
   /** @returns {Entry} */
   const typed = () => ({
@@ -121,6 +122,7 @@ export function entryForm(desk, entry, source, isGiven, changed) {
       .map(([alias, target = ""]) => ({ source: alias, target })),
     forms: listIn(controls.forms.value),
     note: controls.note.value,
+    same_as: controls.sameAs.value,
   });
   const save = button("Save…", async () => (await changeEntry(desk, entry, typed())) && changed(typed().source), {
     class: "primary",
@@ -150,6 +152,7 @@ export function entryForm(desk, entry, source, isGiven, changed) {
       "div",
       { class: "fields" },
       field("Also called", controls.aliases),
+      field("Same person as", controls.sameAs),
       field("Irregular forms", controls.forms),
       field("Note", controls.note),
     ),

@@ -13,7 +13,8 @@ import { inContext } from "./typeset.js";
 import { countOf, figure } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
-/** @typedef {{entry: import('./renaming.js').Entry, mentions: number, is_character: boolean, is_given: boolean}} Name */
+/** @typedef {{entry: import('./renaming.js').Entry, person: string, mentions: number, is_character: boolean,
+ *   is_given: boolean}} Name */
 /** @typedef {{unit: number, source: string, right: string[], wrong: string[]}} Use */
 /** @typedef {{names: Name[], facts: import('./cards.js').Fact[],
  *   mass_changes: import('./saves.js').MassChange[]}} Listing */
@@ -112,15 +113,23 @@ function viewOfNames(desk, asked, { names, facts, mass_changes: massChanges }) {
   /** @param {string} source */
   const show = (source) => {
     const name = names.find(({ entry }) => entry.source === source);
-    const own = facts.filter(({ character }) => character === source);
+    const who = name?.person ?? source;
+    const own = facts.filter(({ character }) => character === who);
+    const others = names.filter((each) => each !== name && each.person === who).map(({ entry }) => entry.source);
     const renderings = h("div", {}, h("p", { class: "quiet" }, "Reading the book…"));
     history.replaceState(null, "", book.link("names", source));
     list.querySelectorAll("button").forEach((each) => each.setAttribute("aria-pressed", String(each.value === source)));
     fill(
       detail,
       h("h2", { dir: "auto" }, source === NEW_NAME ? "A new name" : source),
+      others.length > 0 &&
+        h(
+          "div",
+          { class: "chips", role: "group", "aria-label": "Other entries of this person" },
+          ...others.map((other) => button(other, () => show(other), { title: "The same person" })),
+        ),
       entryForm(desk, name?.entry ?? null, source === NEW_NAME ? "" : source, Boolean(name?.is_given), reload),
-      (name?.is_character || own.length > 0) && cardSection(book, source, own, () => reload(source)),
+      (name?.is_character || own.length > 0) && cardSection(book, who, own, () => reload(source)),
       name && h("section", {}, h("h3", {}, "In the translation"), renderings),
     );
     if (name) {

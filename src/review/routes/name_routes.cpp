@@ -4,8 +4,8 @@
 #include "editing/checking.hpp"
 #include "editing/inspection.hpp"
 #include "editing/renaming.hpp"
+#include "glossary/carrying_changes.hpp"
 #include "glossary/files.hpp"
-#include "glossary/longer_names.hpp"
 #include "project/own_files.hpp"
 #include "project/project_glossary.hpp"
 #include "review/routes/routes.hpp"
@@ -20,10 +20,14 @@ Json name_json(const GlossaryEntry& entry) {
   for (const Alias& alias : entry.aliases) {
     aliases.push_back({{"source", alias.source}, {"target", alias.target}});
   }
-  return {{"source", entry.source},     {"target", entry.target},
-          {"category", entry.category}, {"gender", k_genders[entry.gender]},
-          {"aliases", aliases},         {"forms", entry.forms},
-          {"note", entry.note}};
+  Json fields = {{"source", entry.source},     {"target", entry.target},
+                 {"category", entry.category}, {"gender", k_genders[entry.gender]},
+                 {"aliases", aliases},         {"forms", entry.forms},
+                 {"note", entry.note}};
+  if (!entry.same_as.empty()) {
+    fields["same_as"] = entry.same_as;
+  }
+  return fields;
 }
 
 GlossaryEntry with_fields(GlossaryEntry entry, const Json& fields) {
@@ -33,6 +37,7 @@ GlossaryEntry with_fields(GlossaryEntry entry, const Json& fields) {
   entry.category = line(fields, "category");
   entry.gender = parse_gender(line(fields, "gender"));
   entry.note = line(fields, "note");
+  entry.same_as = fields.contains("same_as") ? line(fields, "same_as") : entry.same_as;
   entry.origin = Origin::person;
   entry.aliases.clear();
   for (const Json& alias : member(fields, "aliases")) {
@@ -117,12 +122,18 @@ Json cards_json(Project& project, const Glossary& glossary) {
 WebReply list_names(const Call& call) {
   Project project = call.book().open();
   const ProjectGlossary names(project);
-  const Glossary glossary = names.load();
+  const std::vector<GlossaryEntry> rows = names.entries();
+  const Glossary glossary(rows, project.require_languages().source);
+  std::map<std::string_view, const GlossaryEntry*> as_written;  // with no gender from another row
+  for (const GlossaryEntry& row : rows) {
+    as_written.emplace(row.source, &row);
+  }
   std::set<std::string> given;
   std::ranges::transform(names.given(), std::inserter(given, given.end()), &GlossaryEntry::source);
   Json list = Json::array();
   for (const GlossaryEntry& entry : glossary.entries()) {
-    list.push_back({{"entry", name_json(entry)},
+    list.push_back({{"entry", name_json(*as_written.at(entry.source))},
+                    {"person", glossary.main_entry(entry).source},
                     {"mentions", entry.mentions},
                     {"is_character", is_character(entry)},
                     {"is_given", given.contains(entry.source)}});
@@ -156,9 +167,9 @@ WebReply change_name(const Call& call) {
     const Json& after = member(body, "after");
     Json changes = Json::array();
     if (!after.is_null()) {
-      carry_into_longer_names(present, state.entries, state.entries, project.require_languages());
+      carry_changes(present, state.entries, state.entries, project.require_languages());
       const Glossary changed(state.entries, project.require_languages().source);
-      for (const RenamedParagraph& each : preview_renaming(project, present, changed, with_fields({}, after))) {
+      for (const RenamedParagraph& each : preview_renaming(project, present, changed)) {
         changes.push_back(
             {{"unit", each.unit}, {"before", each.before}, {"after", each.after}, {"needs_model", each.needs_model}});
       }
