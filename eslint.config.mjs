@@ -1,4 +1,4 @@
-// For the review page. Names and types are left to tsc, and layout to Prettier.
+// For the pages. Names and types are left to tsc, and layout to Prettier.
 
 const rules = `array-callback-return curly eqeqeq no-cond-assign no-constant-binary-expression no-constant-condition
   no-dupe-else-if no-dupe-keys no-duplicate-imports no-empty no-eval no-fallthrough no-implied-eval no-invalid-regexp
@@ -8,7 +8,7 @@ const rules = `array-callback-return curly eqeqeq no-cond-assign no-constant-bin
 
 export default [
   {
-    files: ["src/review/page/*.js"],
+    files: ["src/review/page/*.js", "src/audition/page/*.js"],
     rules: {
       ...Object.fromEntries(rules.split(/\s+/).map((rule) => [rule, "error"])),
       "no-restricted-properties": [

@@ -70,10 +70,11 @@ add_layer(commands)
 add_folder(exchange USES store formats)
 add_folder(editing USES project exchange)
 add_folder(evaluation USES project)
+add_folder(audition USES evaluation serving)
 add_folder(translate USES editing serving)
 # The thread pool in the header of later cpp-httplibs calls OpenSSL itself.
 add_folder(review USES translate LINKS PkgConfig::cpp-httplib PkgConfig::libcrypto)
-add_folder(cli USES review evaluation LINKS CLI11::CLI11)
+add_folder(cli USES review audition LINKS CLI11::CLI11)
 
 target_include_directories(tomeglot_text PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(tomeglot_text PUBLIC fmt::fmt nlohmann_json::nlohmann_json tl::expected Threads::Threads)
@@ -92,6 +93,7 @@ embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/word_files.inc ${PROJECT_SOURC
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/prompt_files.inc ${PROJECT_SOURCE_DIR}/prompts/*.txt)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/profile_files.inc ${PROJECT_SOURCE_DIR}/profiles/*.toml)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/page_files.inc ${CMAKE_CURRENT_SOURCE_DIR}/review/page/*)
+embed_files(${CMAKE_CURRENT_BINARY_DIR}/generated/audition_files.inc ${CMAKE_CURRENT_SOURCE_DIR}/audition/page/*)
 
 # Of a template that several layers use, the linker keeps the first copy. That must be an optimised one.
 add_executable(tomeglot main.cpp)

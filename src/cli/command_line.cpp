@@ -36,6 +36,7 @@ void add_commands(CliCommand& program) {
   add_import(program);
   add_glossary(program);
   add_eval(program);
+  add_audition(program);
   add_prompts(program);
   add_rig(program);
   program.footer(k_main_help);  // set last, or the commands would inherit it

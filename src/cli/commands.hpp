@@ -28,6 +28,7 @@ void add_redo(CliCommand& program);
 void add_restore(CliCommand& program);
 void add_check(CliCommand& program);
 void add_eval(CliCommand& program);
+void add_audition(CliCommand& program);
 void add_glossary(CliCommand& program);
 void add_export(CliCommand& program);
 void add_review(CliCommand& program);

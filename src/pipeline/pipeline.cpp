@@ -58,9 +58,7 @@ class BookRun {
     options.has_second_model =
         std::ranges::any_of(m_servers, [](const Server& server) { return server.bindings.contains(k_fallback); });
     options.has_prequel = !m_backstory.memory.episodes.empty();
-    // A user's own words for either stage must reach the model.
-    options.proofread_in_review &= prompts.is_changed("review-and-proofread") ||
-                                   !(prompts.is_changed("review") || prompts.is_changed("proofread"));
+    options.proofread_in_review &= prompts.lets_review_proofread();
     return options;
   }
 

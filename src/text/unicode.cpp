@@ -3,6 +3,7 @@
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
+#include <unicode/unistr.h>
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
 
@@ -178,6 +179,16 @@ std::string fold_case(std::string_view text) {
   icu::Normalizer2::getNFKCCasefoldInstance(status)->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())},
                                                                    sink, nullptr, status);
   return folded;
+}
+
+std::string with_capital_of(std::string_view word, std::string_view model) {
+  if (word.empty() || !starts_with_capital(model)) {
+    return std::string(word);
+  }
+  size_t rest = 0;
+  std::string capital;
+  icu::UnicodeString(u_totitle(static_cast<UChar32>(next_character(word, rest)))).toUTF8String(capital);
+  return capital.append(word.substr(rest));
 }
 
 std::vector<std::string_view> split_words(std::string_view text) {

@@ -54,6 +54,9 @@ std::optional<int> digit_value(char32_t character);
 /// For comparing: also folds full-width letters and decomposed accents.
 std::string fold_case(std::string_view text);
 
+/// `word`, starting with a capital if `model` does.
+std::string with_capital_of(std::string_view word, std::string_view model);
+
 /// Runs of letters with their accents. The views point into `text`.
 std::vector<std::string_view> split_words(std::string_view text);
 

@@ -29,6 +29,11 @@ class Prompts {
   /// That of the regional form, or else that of the language. Empty if it has none.
   std::string style_guide(const Language& target) const;
 
+  /// A user's own words for either stage must reach the model, so those can call for a request each.
+  bool lets_review_proofread() const {
+    return is_changed("review-and-proofread") || !(is_changed("review") || is_changed("proofread"));
+  }
+
   std::string fill(const std::string& file, const PromptValues& values) const;
 
  private:
