@@ -61,7 +61,7 @@ std::vector<TrialPassage> good_passages(std::span<const Chunk> excerpts, const T
       const std::string source = tidy_line(as_words(text_with_literals(unit.text, unit.codes)));
       const std::string good = tidy_line(as_words(look_up(texts, segment.unit).value_or("")));
       if (can_hold_a_fault(unit) && !good.empty() && !find_defect({source, good, languages})) {
-        passage.push_back({segment.unit, unit.chapter, source, good, good});
+        passage.push_back({unit.chapter, source, good, good});
       }
     }
   }

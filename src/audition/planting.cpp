@@ -30,6 +30,20 @@ class FaultPlanter {
     }
   }
 
+  /// The same passage with faults in the other paragraphs, for as many as are still wanted.
+  TrialPassage reversed(const TrialPassage& passage) {
+    TrialPassage again;
+    for (const TrialParagraph& first : passage) {
+      TrialParagraph paragraph{first.chapter, first.source, first.good, first.good};
+      if (size_t& count = first.fault ? m_untouched : m_faults;
+          count < m_rules.most_faults && (first.fault || plant_in(paragraph))) {
+        ++count;
+        again.push_back(std::move(paragraph));
+      }
+    }
+    return again;
+  }
+
  private:
   FaultSite site_of(const TrialParagraph& paragraph) const {
     return {paragraph.source, paragraph.good, m_rules.languages, m_rules.glossary,
@@ -110,6 +124,11 @@ std::vector<TrialPassage> plant_faults(std::vector<TrialPassage> good_text, cons
   }
   for (TrialPassage& passage : passages) {
     planter.plant_in(passage);
+  }
+  for (const TrialPassage& passage : std::vector(passages)) {
+    if (TrialPassage again = planter.reversed(passage); !again.empty()) {
+      passages.push_back(std::move(again));
+    }
   }
   return passages;
 }

@@ -7,7 +7,6 @@ namespace tomeglot {
 
 /// A paragraph that reviewers are tried on. Its texts have no tags.
 struct TrialParagraph {
-  UnitId unit = 0;
   int chapter = 0;
   std::string source;
   std::string good;
@@ -27,7 +26,8 @@ struct PlantingRules {
   uint64_t seed;
 };
 
-/// Plants one fault in every second paragraph of the good text, and leaves out what is not needed.
+/// Plants one fault in every second paragraph of the good text, and leaves out what is not needed. If the text is too
+/// short, it comes a second time with the faults in the other paragraphs.
 ///
 /// The lot decides which paragraphs get one, and only then is a kind chosen. The other way round, the faulty paragraphs
 /// would be the longer ones, and a model that flags whatever is long would seem to find them.

@@ -8,15 +8,13 @@
 namespace tomeglot {
 namespace {
 
-/// The segments carry no findings. With one, a paragraph would wait for a correction, and its edits would be dropped.
-Chunk as_excerpt(const TrialPassage& passage, Stage stage) {
-  return {.chapter = passage.front().chapter, .segments = transformed(passage, [&](const TrialParagraph& paragraph) {
-                                                return Segment{.unit = paragraph.unit,
-                                                               .source = paragraph.source,
-                                                               .draft = paragraph.shown,
-                                                               .text = paragraph.shown,
-                                                               .step = step_of(stage)};
-                                              })};
+/// It carries no findings. With one, it would wait for a correction, and its edits would be dropped.
+Segment as_segment(const TrialParagraph& paragraph, UnitId number, Stage stage) {
+  return {.unit = number,
+          .source = paragraph.source,
+          .draft = paragraph.shown,
+          .text = paragraph.shown,
+          .step = step_of(stage)};
 }
 
 /// A change of nothing is no alarm, and nor is a "pun:" or the like, which is for a person.
@@ -68,23 +66,25 @@ void note_reply(std::span<ReadParagraph* const> asked, const std::string& reply,
 ReadingTrial try_reading(const TrialBench& bench, Stage stage, std::span<const TrialPassage> passages,
                          std::optional<Seconds> limit) {
   ReadingTrial trial{stage, stage == Stage::review && bench.setup.options.review_proofreads()};
-  std::map<UnitId, ReadParagraph> by_unit;
+  std::vector<ReadParagraph> all;  // a segment's unit is its place here
+  std::vector<Chunk> excerpts;
   for (const TrialPassage& passage : passages) {
+    Chunk& excerpt = excerpts.emplace_back(Chunk{.chapter = passage.front().chapter});
     for (const TrialParagraph& paragraph : passage) {
-      by_unit[paragraph.unit] = {paragraph};
+      excerpt.segments.push_back(as_segment(paragraph, std::ssize(all), stage));
+      all.push_back({paragraph});
     }
   }
   const auto listen = [&](const StageContext& context, const Answer& answer) {
-    const auto paragraph_at = [&](size_t at) { return &by_unit.at(context.chunk().segments[at].unit); };
+    const auto paragraph_at = [&](size_t at) { return &all.at(context.chunk().segments[at].unit); };
     if (answer) {
       note_reply(transformed(context.job().segments, paragraph_at), *answer, trial);
     }
   };
-  ExcerptWork work(bench, stage, transformed(passages, [&](const auto& each) { return as_excerpt(each, stage); }),
-                   listen);
+  ExcerptWork work(bench, stage, std::move(excerpts), listen);
   trial.tally = work.run(limit);
   for (const Segment& segment : work.segments()) {
-    if (ReadParagraph& paragraph = by_unit.at(segment.unit); paragraph.is_answered || segment.step > step_of(stage)) {
+    if (ReadParagraph& paragraph = all.at(segment.unit); paragraph.is_answered || segment.step > step_of(stage)) {
       paragraph.after = segment.text;
       trial.paragraphs.push_back(std::move(paragraph));
     }

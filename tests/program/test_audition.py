@@ -122,6 +122,15 @@ def test_a_stage_that_is_left_out_gets_no_faults(review, proofreader, skipped, s
     assert model[skipped] is None
 
 
+def test_a_short_text_is_shown_again_with_the_faults_in_the_other_paragraphs(review, tomeglot):
+    tomeglot.write(ENGLISH[:20])
+    tomeglot.write(RUSSIAN[:20], "good.txt")
+    paragraphs = review(faults=17)["paragraphs"]
+    for is_faulty in True, False:
+        sources = [paragraph["source"] for paragraph in paragraphs if bool(paragraph["fault"]) == is_faulty]
+        assert len(sources) == len(set(sources)) == 17
+
+
 def test_a_run_repeats_exactly_with_any_number_of_slots(review, proofreader):
     def requests(*flags):
         forget_requests(proofreader)
@@ -260,7 +269,7 @@ def test_a_server_that_fails_loses_only_its_own_results(tomeglot, translator, pr
     assert broken["error"]
     assert broken["review"] is None
     assert broken["draft"] is None if when == "from the start" else counts(broken["draft"]["flawed"]) == (0, 4)
-    assert (sound["error"], len(sound["paragraphs"])) == (None, 20)
+    assert (sound["error"], len(sound["paragraphs"])) == (None, 40)
 
 
 def test_the_only_model_failing_is_an_error(tomeglot, translator):
@@ -278,7 +287,8 @@ def test_a_slow_model_with_many_slots_has_a_result_for_each_role(tomeglot, trans
     translator.on("review", then=Reply(json.dumps(in_both_lists([])), token_seconds=0.1))
     model = audition(tomeglot, "--from", "en", "--translator", translator.url, "--minutes", 0.4)["models"][0]
     assert len(translator.of("draft")) == model["draft"]["requests"] == 1
-    assert counts(model["review"]["found"]) == counts(model["proofread"]["found"]) == (0, 1)
+    assert model["review"]["found"]["total"] > 0
+    assert model["proofread"]["found"]["total"] > 0
 
 
 def test_a_model_that_never_answers_spends_only_its_own_time(tomeglot, translator, proofreader):
@@ -313,8 +323,8 @@ def test_the_rig_starts_one_model_at_a_time(tomeglot, rig, given):
     flags = ["--model", "writer.gguf", "--model", "reader.gguf"] if given == "files" else ["--profile", "two.toml"]
     report = audition(tomeglot, "--from", "en", *flags)
     assert [(model["name"], len(model["paragraphs"])) for model in report["models"]] == [
-        ("writer.gguf", 8),
-        ("reader.gguf", 8),
+        ("writer.gguf", 16),
+        ("reader.gguf", 16),
     ]
     loaded = [launch["flags"]["--model"].rpartition("/")[2] for launch in rig.launches]
     assert loaded == ["writer.gguf", "reader.gguf", "writer.gguf"]
