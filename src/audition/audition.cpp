@@ -183,7 +183,7 @@ class Audition {
   Budget budget_on(const std::vector<Server>& servers) const {
     const auto sources = transformed(m_book.units, [](const Unit& unit) { return std::string_view(unit.text); });
     return measure_budget(servers, m_options, m_result.languages, sample_of(sources),
-                          longest_instructions(m_prompts, m_options));
+                          longest_instructions(m_prompts, m_options, m_result.languages.target));
   }
 
   /// Stops the model before, starts or reaches this one, and gives it a trial. One that has failed is left alone.

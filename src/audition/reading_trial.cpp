@@ -1,9 +1,6 @@
 #include "audition/reading_trial.hpp"
 
-#include <algorithm>
-
 #include "pipeline/prompting/schemas.hpp"
-#include "text/unicode.hpp"
 
 namespace tomeglot {
 namespace {
@@ -17,31 +14,12 @@ Segment as_segment(const TrialParagraph& paragraph, UnitId number, Stage stage) 
           .step = step_of(stage)};
 }
 
-/// A change of nothing is no alarm, and nor is a "pun:" or the like, which is for a person.
-bool is_an_alarm(const ModelAlarm& item) {
-  const size_t colon = item.problem.find(':');
-  const FindingKindRow& label = row_of(finding_kind_named(ascii_lower(item.problem.substr(0, colon))));
-  const bool is_for_a_person =
-      colon != std::string::npos && label.finder == Finder::reviewer && label.mender == Mender::person;
-  return !is_for_a_person && (item.find != item.replace || (item.find.empty() && !item.problem.empty()));
-}
-
-/// As in the stage, a long quotation that stands in just one paragraph outranks the number.
-ReadParagraph& paragraph_meant(std::span<ReadParagraph* const> asked, size_t named, std::string_view quotation) {
-  constexpr size_t k_shortest_proof = 20;
-  const auto holds_it = [&](const ReadParagraph* each) { return contains(each->paragraph.shown, quotation); };
-  const bool is_proof = count_characters(quotation) >= k_shortest_proof && std::ranges::count_if(asked, holds_it) == 1;
-  return is_proof ? **std::ranges::find_if(asked, holds_it) : *asked[named];
-}
-
 void note_alarms(std::span<ReadParagraph* const> asked, const Json& items, Stage stage) {
-  for (const Json& item : items) {
-    const auto field = [&](std::string_view name) { return tidy_line(text_of(member(item, name))); };
-    ModelAlarm alarm{stage, field("problem"), field("find"), field("replace")};
-    if (const int64_t number = integer_of(member(item, "paragraph"));
-        number >= 1 && number <= std::ssize(asked) && is_an_alarm(alarm)) {
-      ReadParagraph& meant = paragraph_meant(asked, number - 1, alarm.find);
-      meant.alarms.push_back(std::move(alarm));
+  const auto sources = transformed(asked, [](const ReadParagraph* each) { return each->paragraph.source; });
+  const auto texts = transformed(asked, [](const ReadParagraph* each) { return each->paragraph.shown; });
+  for (const ReviewNote& note : notes_among(items, sources, texts)) {
+    if (!note.for_a_person() && !note.says_nothing()) {
+      asked[note.paragraph]->alarms.push_back({note, stage});
     }
   }
 }

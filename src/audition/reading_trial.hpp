@@ -2,15 +2,13 @@
 
 #include "audition/excerpt_work.hpp"
 #include "audition/planting.hpp"
+#include "pipeline/stages/notes.hpp"
 
 namespace tomeglot {
 
 /// An item of a reply that says that something is wrong.
-struct ModelAlarm {
+struct ModelAlarm : ReviewNote {
   Stage stage;  ///< the review's for a note, the proofreading's for an edit
-  std::string problem;
-  std::string find;
-  std::string replace;
 };
 
 /// What a model made of a trial paragraph.

@@ -145,7 +145,7 @@ struct Naming {
 
 /// An alias that the model takes for someone else is then asked about as a name of its own.
 Naming consult_model(const Pipeline& pipeline, Store& store, std::vector<Candidate> questions,
-                 const std::vector<std::string>& paragraphs, std::vector<GlossaryEntry> known) {
+                     const std::vector<std::string>& paragraphs, std::vector<GlossaryEntry> known) {
   const Language& language = pipeline.languages.source;
   keep_those_named(questions, paragraphs, language);
   Naming naming{questions, pipeline.judge_names(store, questions, Glossary(known, language))};
@@ -409,7 +409,7 @@ std::vector<GlossaryEntry> name_with_model(const Source& source, Settings settin
   store.sync_units(source.book());
   GlossaryState state;
   enter_verdicts(state, consult_model(pipeline, store, scan_names(source.book(), languages.source).candidates,
-                                  paragraphs_to_draft(store, settings.pipeline.chapters), {}));
+                                      paragraphs_to_draft(store, settings.pipeline.chapters), {}));
   return state.entries;
 }
 

@@ -88,36 +88,9 @@ Question ask_for_edits(const StageContext& context, const std::string& prompt, c
                           k_least_for_a_list * static_cast<double>(lists.size())};
 }
 
-/// Models miscount. Words that stand in just one other paragraph, or in its source, say more than the number does.
-Segment& meant_segment(const StageContext& context, size_t named, std::string_view quotation) {
-  constexpr size_t k_shortest_proof = 6;
-  const std::string sought = fold_case(quotation);
-  std::vector<size_t> holders;
-  for (size_t index = 0; index < context.size() && count_characters(quotation) >= k_shortest_proof; ++index) {
-    const Segment& segment = context.segment(index);
-    if (contains(fold_case(segment.text), sought) || contains(fold_case(segment.source), sought)) {
-      holders.push_back(index);
-    }
-  }
-  return context.segment(holders.size() == 1 ? holders[0] : named);
-}
-
 std::vector<Edit> edits_among(const StageContext& context, const Json& items) {
-  std::vector<Edit> edits;
-  for (const Json& item : items) {
-    const auto field = [&](std::string_view name) { return tidy_line(text_of(member(item, name))); };
-    if (const int64_t number = integer_of(member(item, "paragraph"));
-        number >= 1 && static_cast<size_t>(number) <= context.size()) {
-      edits.push_back({{keep_start(field("problem"), k_longest_field), field("find"), field("replace")},
-                       &meant_segment(context, number - 1, field("find"))});
-    }
-  }
-  // A model that has run out of things to say repeats itself, and an edit must not be made twice.
-  std::set<std::pair<Segment*, std::string>> seen;
-  std::erase_if(edits, [&](const Edit& edit) {
-    return !seen.emplace(edit.segment, edit.find.empty() ? edit.problem : edit.find).second;
-  });
-  return edits;
+  return transformed(notes_among(items, context.collect(&Segment::source), context.collect(&Segment::text)),
+                     [&](const ReviewNote& note) { return Edit{note, &context.segment(note.paragraph)}; });
 }
 
 /// Moves the segments on, unless the answer is to be asked for again.
@@ -133,18 +106,13 @@ std::optional<std::vector<Edit>> read_edits(StageContext& context, const Answer&
   return edits_among(context, *items);
 }
 
-/// A note that opens with "pun:" or the like is for a person, and no model is asked to correct it.
 bool mark_for_a_person(const Edit& note) {
-  const size_t colon = note.problem.find(':');
-  const FindingKind kind = finding_kind_named(ascii_lower(note.problem.substr(0, colon)));
-  if (colon == std::string::npos || row_of(kind).finder != Finder::reviewer || row_of(kind).mender != Mender::person) {
-    return false;
+  const std::optional<Finding> finding = note.for_a_person();
+  if (finding) {
+    std::erase_if(note.segment->findings, [&](const Finding& earlier) { return earlier.kind == finding->kind; });
+    note.segment->findings.push_back(*finding);
   }
-  Edit rest = note;
-  rest.problem = trim(std::string_view(note.problem).substr(colon + 1));
-  std::erase_if(note.segment->findings, [&](const Finding& earlier) { return earlier.kind == kind; });
-  note.segment->findings.push_back({kind, keep_start(rest.describe(), 3 * k_longest_field)});
-  return true;
+  return finding.has_value();
 }
 
 Question ask_review(const StageContext& context) {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "book/tags.hpp"
+#include "checks/finding_kinds.hpp"
 #include "text/sentences.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -35,6 +37,20 @@ bool has_more_of(std::string_view words, std::string_view text, std::string_view
   return !words.empty() && taken_by_words(text) > taken_by_words(other);
 }
 
+/// Models miscount. Words that stand in just one other paragraph, or in its source, say more than the number does.
+size_t meant_paragraph(size_t named, std::string_view quotation, std::span<const std::string> sources,
+                       std::span<const std::string> texts) {
+  constexpr size_t k_shortest_proof = 6;
+  const std::string sought = fold_case(quotation);
+  std::vector<size_t> holders;
+  for (size_t index = 0; index < texts.size() && count_characters(quotation) >= k_shortest_proof; ++index) {
+    if (contains(fold_case(texts[index]), sought) || contains(fold_case(sources[index]), sought)) {
+      holders.push_back(index);
+    }
+  }
+  return holders.size() == 1 ? holders[0] : named;
+}
+
 }  // namespace
 
 /// A schema ends a string at its limit, even in mid-word.
@@ -44,7 +60,17 @@ bool ReviewNote::is_exact() const {
 }
 
 bool ReviewNote::says_nothing() const {
-  return (!find.empty() && find == replace) || contains_any(replace, {"(male", "(female"});
+  return (find == replace && (!find.empty() || problem.empty())) || contains_any(replace, {"(male", "(female"});
+}
+
+std::optional<Finding> ReviewNote::for_a_person() const {
+  const size_t colon = problem.find(':');
+  const FindingKind kind = finding_kind_named(ascii_lower(problem.substr(0, colon)));
+  if (colon == std::string::npos || row_of(kind).finder != Finder::reviewer || row_of(kind).mender != Mender::person) {
+    return std::nullopt;
+  }
+  const ReviewNote rest{std::string(trim(std::string_view(problem).substr(colon + 1))), find, replace};
+  return Finding{kind, keep_start(rest.describe(), 3 * k_longest_field)};
 }
 
 std::string ReviewNote::describe() const {
@@ -52,6 +78,24 @@ std::string ReviewNote::describe() const {
                              : find.empty() ? ""
                                             : fmt::format("at \"{}\"", find);
   return problem.empty() || change.empty() ? problem + change : fmt::format("{} ({})", problem, change);
+}
+
+std::vector<ReviewNote> notes_among(const Json& items, std::span<const std::string> sources,
+                                    std::span<const std::string> texts) {
+  std::vector<ReviewNote> notes;
+  for (const Json& item : items) {
+    const auto field = [&](std::string_view name) { return tidy_line(text_of(member(item, name))); };
+    if (const int64_t number = integer_of(member(item, "paragraph")); number >= 1 && number <= std::ssize(texts)) {
+      notes.push_back({keep_start(field("problem"), k_longest_field), field("find"), field("replace"),
+                       meant_paragraph(number - 1, field("find"), sources, texts)});
+    }
+  }
+  // A model that has run out of things to say repeats itself, and an edit must not be made twice.
+  std::set<std::pair<size_t, std::string>> seen;
+  std::erase_if(notes, [&](const ReviewNote& note) {
+    return !seen.emplace(note.paragraph, note.find.empty() ? note.problem : note.find).second;
+  });
+  return notes;
 }
 
 bool is_dealt_with(std::string_view message, std::string_view before, std::string_view after) {
