@@ -45,13 +45,13 @@ GlossaryEffect follow_glossary(Project& project, CurrentChecks& checks, bool sou
     return {};
   }
 
-  const Language target = project.require_languages().target;
-  const Renamer of_old_chapters(*applied, glossary, target);
-  const Renamer of_new_chapters(*applied, glossary, target, true);
+  const LanguagePair languages = project.require_languages();
+  const Renamer of_old_chapters(*applied, glossary, languages);
+  const Renamer of_new_chapters(*applied, glossary, languages, true);
   const int first_new = parse_number<int>(store.property(Property::names_due_from)).value_or(INT_MAX);
   Inspection inspection(project, glossary);
   std::vector<Chunk> chunks = store.chunks();
-  Changes changes{.stage = std::string(k_rename_stage), .has_spaces = target.spaces_between_sentences};
+  Changes changes{.stage = std::string(k_rename_stage), .has_spaces = languages.target.spaces_between_sentences};
   EarlierTexts earlier(store);
   std::vector<std::pair<const Segment*, Renaming>> renamings;
   std::set<UnitId> respelled;

@@ -60,7 +60,7 @@ std::vector<std::string> renderings_in(std::string_view text, const GlossaryEntr
 
 std::vector<RenamedParagraph> preview_renaming(Project& project, const std::vector<GlossaryEntry>& present,
                                                const Glossary& changed) {
-  const Renamer renamer(present, changed, project.require_languages().target);
+  const Renamer renamer(present, changed, project.require_languages());
   std::vector<std::string> starts;
   for (const GlossaryEntry* entry : renamer.changed_entries()) {
     std::ranges::move(starts_of(*entry), std::back_inserter(starts));

@@ -21,18 +21,18 @@ class Punctuation {
       if (before != nullptr && marks.starts_with(U'.') && is_abbreviation_or_initial(before->text)) {
         marks.erase(0, 1);
       }
-      const bool opened = follow_speech(marks, before == nullptr);
+      const bool opened = follow_speech(marks, before == nullptr, token.capital);
       std::erase_if(marks, is_space);
       token.opens |= before == nullptr || opened || marks.find_first_of(U":¿¡([") != std::u32string::npos;
       token.gap =
           before == nullptr ? Gap::other : (marks.empty() ? Gap::space : (marks == U"," ? Gap::comma : Gap::other));
     }
-    token.spoken = m_depth > 0 || m_after_dash;
+    token.spoken = (m_depth > 0 && !m_in_tag) || m_after_dash;
   }
 
  private:
   /// Returns whether a speech starts.
-  bool follow_speech(std::u32string_view marks, bool at_start) {
+  bool follow_speech(std::u32string_view marks, bool at_start, bool capital_follows) {
     bool opened = false;
     for (size_t index = 0; index < marks.size(); ++index) {
       const char32_t mark = marks[index];
@@ -46,10 +46,14 @@ class Punctuation {
         if (!is_apostrophe) {
           m_depth = opens ? m_depth + 1 : std::max(m_depth - 1, 0);
           opened = opened || opens;
+          m_in_guillemets = opens && mark == U'«';
+          m_in_tag = false;
         }
       } else if (is_any_of(mark, U"—–―-") && (at_start || (m_has_dashes && index > 0))) {
         m_after_dash = at_start || !m_after_dash;
         m_has_dashes = true;
+      } else if (is_any_of(mark, U"—–") && m_in_guillemets && is_any_of(marks[0], U",.!?…")) {
+        m_in_tag = !m_in_tag && !capital_follows;
       }
     }
     return opened;
@@ -58,6 +62,8 @@ class Punctuation {
   int m_depth = 0;
   bool m_has_dashes = false;
   bool m_after_dash = false;
+  bool m_in_guillemets = false;
+  bool m_in_tag = false;  ///< as in «Нет, — сказал он. — Иду»
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "book/tags.hpp"
 #include "checks/names.hpp"
+#include "glossary/short_forms.hpp"
 #include "pipeline/scheduling/work_state.hpp"
 #include "util/strings.hpp"
 
@@ -48,17 +49,28 @@ void ask_to_amend(Segment& segment, FindingKind kind, std::string message) {
 
 }  // namespace
 
-Renamer::Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const Language& target,
+Renamer::Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const LanguagePair& languages,
                  bool with_late_names)
-    : m_glossary(glossary), m_inflector(target) {
+    : m_glossary(glossary), m_inflector(languages.target) {
   std::map<std::string_view, const GlossaryEntry*> by_source;
   for (const GlossaryEntry& entry : applied) {
     by_source.emplace(entry.source, &entry);
   }
+  // A new row may be what was an alias, and the text then has that alias's rendering.
+  std::map<std::string_view, const GlossaryEntry*> by_alias;
+  for (const GlossaryEntry& entry : applied) {
+    for (const Alias& alias : entry.aliases) {
+      by_alias.emplace(alias.source, &entry);
+    }
+  }
+  const auto before_its_row = [&](const GlossaryEntry& entry) {
+    const auto owner = entry.origin == Origin::person ? look_up(by_alias, entry.source) : std::nullopt;
+    return GlossaryEntry{.target = owner ? target_of_spelling(**owner, entry.source, languages) : ""};
+  };
   for (const GlossaryEntry& entry : glossary.entries()) {
     m_by_source.emplace(entry.source, &entry);
     const auto known = by_source.find(entry.source);
-    if (GlossaryEntry before = known == by_source.end() ? GlossaryEntry{} : *known->second;
+    if (GlossaryEntry before = known == by_source.end() ? before_its_row(entry) : *known->second;
         is_a_persons_change(before, entry) || (with_late_names && before.source.empty())) {
       if (before.gender != entry.gender) {
         m_regendered.push_back(&entry);

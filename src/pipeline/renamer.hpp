@@ -37,7 +37,7 @@ class Renamer {
  public:
   /// `applied` is the glossary that the work is in line with. `with_late_names` is for the chapters whose summaries
   /// have just added to it, where a model's new entries count too.
-  Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const Language& target,
+  Renamer(const std::vector<GlossaryEntry>& applied, const Glossary& glossary, const LanguagePair& languages,
           bool with_late_names = false);
 
   bool has_changes() const { return !m_before.empty(); }

@@ -203,7 +203,7 @@ std::vector<Volume> volumes_behind(Project& project, const Glossary& glossary) {
   const SeriesStore* series = project.series();
   std::vector<Volume> volumes = series != nullptr ? series->volumes() : std::vector<Volume>{};
   std::erase_if(volumes, [&](const Volume& volume) {
-    const Renamer renamer(series->glossary_of(volume.number), glossary, project.require_languages().target);
+    const Renamer renamer(series->glossary_of(volume.number), glossary, project.require_languages());
     return !renamer.has_changes() ||
            std::ranges::none_of(series->memory(volume.number, volume.number).precedents,
                                 [&](const Precedent& paragraph) { return renamer.affects(paragraph.source); });

@@ -100,7 +100,7 @@ def test_a_joiner_that_is_spelling_stays(tomeglot, translator):
     ("stage", "mode"), [("review", "full"), ("correct", "full"), ("proofread", "full"), ("proofread", "classic")]
 )
 def test_a_later_stage_adds_nothing_either(tomeglot, translator, proofreader, stage, mode):
-    changes = ["**особняк**\u200b", "особн\ufffdк", "дом (прим. пер.)"]
+    changes = ["**домик**\u200b", "дом\ufffdк", "дом (прим. пер.)"]
     tomeglot.write([f"{SOURCE} {n}" for n in (1, 2, 3)])
     translator.on("draft", numbered(f"{GOOD} {n}" for n in (1, 2, 3)))
     edits = [{"paragraph": n, "find": "дом", "replace": new} for n, new in enumerate(changes, 1)]
@@ -111,7 +111,7 @@ def test_a_later_stage_adds_nothing_either(tomeglot, translator, proofreader, st
         reply = numbered(f"{GOOD.replace('дом', new)} {n}" for n, new in enumerate(changes, 1))
     proofreader.on(stage, reply)
     tomeglot.translate("--mode", mode, "--set", f"proofread_in_review={stage != 'proofread'}".lower())
-    assert unnumbered(tomeglot.result()) == [GOOD.replace("дом", "особняк"), GOOD, GOOD]
+    assert unnumbered(tomeglot.result()) == [GOOD.replace("дом", "домик"), GOOD, GOOD]
 
 
 def test_nor_does_the_glossary_or_an_amendment(tomeglot, translator):
@@ -184,7 +184,7 @@ def test_bare_speech_that_lost_its_marks_is_set_as_speech(tomeglot, translator):
         ("“Read ‘Emma’ first.”", "Сперва прочти «Эмму».", "— Сперва прочти «Эмму»."),
         ("— Go away!", "Уходи!", "— Уходи!"),
         ('"Sit down."', "— Садитесь.", "— Садитесь."),
-        ('"What a bore."', "«Какая скука».", "«Какая скука»."),
+        ('"What a bore."', "«Какая скука».", "— Какая скука."),
         ('"Home" was a word to her.', "Дом был для неё словом.", "Дом был для неё словом."),
     ]
     assert speak(tomeglot, translator, {line[0]: line[1] for line in lines}) == [line[2] for line in lines]

@@ -102,7 +102,7 @@ def test_deepseek_gets_json_object_and_the_schema_in_the_prompt(tomeglot, use):
     assert 'switched off with {"thinking":{"type":"disabled"}}' in translates_cleanly(tomeglot)
     review = server.of("review")[0]
     assert review.body["response_format"] == {"type": "json_object"}
-    assert '"required":["notes"]' in review.system
+    assert '"required":["notes","edits"]' in review.system
 
 
 def test_a_model_that_must_think_gets_room_for_it(tomeglot, use):

@@ -22,19 +22,25 @@ def fix(find, replace, **more):
     return {"paragraph": 1, "find": find, "replace": replace, **more}
 
 
+def propose(proofreader, changes):
+    """Whether the proofreading is part of the review or a request by itself."""
+    for stage in ("review", "proofread"):
+        proofreader.on(stage, {"notes": [], "edits": [fix(*change) for change in changes]})
+
+
 @pytest.mark.parametrize("flags", [[], ALONE], ids=["with the source", "without"])
 def test_a_proofreader_cannot_change_a_fact(tomeglot, proofreader, drafted, flags):
     drafted(GOOD)
-    proofreader.on("proofread", {"edits": [fix(*change) for change in FACTS]})
-    tomeglot.translate(*flags, "--set", "length_ratio=1")
-    assert tomeglot.result() == [GOOD]
+    propose(proofreader, [*FACTS, ("девушка", "девчушка")])
+    tomeglot.translate(*flags)
+    assert tomeglot.result() == [GOOD.replace("девушка", "девчушка")]
 
 
 @pytest.mark.parametrize(("flags", "is_made"), [([], True), (ALONE, False)])
 @pytest.mark.parametrize("change", [("забавы", "развлечения"), ("и растит трёх", "и трёх")])
 def test_only_who_sees_the_source_may_reword(tomeglot, proofreader, drafted, change, flags, is_made):
     drafted(GOOD)
-    proofreader.on("proofread", {"edits": [fix(*change)]})
+    propose(proofreader, [change])
     tomeglot.translate(*flags)
     assert tomeglot.result() == [GOOD.replace(*change) if is_made else GOOD]
 

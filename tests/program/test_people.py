@@ -108,7 +108,7 @@ class TestOnePerson:
     def test_a_gender_that_the_user_changes_is_changed_in_all(self, tomeglot):
         tomeglot.write(SHOLTO)
         tomeglot.translate("--mode", "glossary")
-        for gender in ("female", ""):
+        for gender in ("female", "male"):
             tomeglot.edit_glossary("Tadeus Sholto", gender=gender)
             tomeglot.translate("--mode", "glossary")
             assert genders(tomeglot.glossary()) == {"Tadeus Sholto": gender, "Mr. Sholto": gender}

@@ -210,11 +210,20 @@ def test_a_paragraph_too_long_for_a_chunk_is_split_and_joined(tomeglot, translat
     assert tomeglot.result() == [translate(text) for text in source]
 
 
+def terse(text, share):
+    """A translation that is shorter all through, and lacks no sentence."""
+    whole = translate(text)
+    inner = [at for at in range(1, len(whole)) if whole[at].islower() and whole[at - 1].isalpha()]
+    lost = round(len(whole) * (1 - share))
+    dropped = {inner[step * len(inner) // lost] for step in range(lost)}
+    return "".join(character for at, character in enumerate(whole) if at not in dropped)
+
+
 def shortened(share):
-    return lambda request: numbered(translate(text[: int(len(text) * share)]) for text in request.paragraphs)
+    return lambda request: numbered(terse(text, share) for text in request.paragraphs)
 
 
-@pytest.mark.parametrize(("second_try", "kept"), [(1, 1), (0.6, 0.8)])
+@pytest.mark.parametrize(("second_try", "kept"), [(1, 1), (0.76, 0.8)])
 def test_a_block_of_the_wrong_length_is_redone_in_halves_once(tomeglot, translator, second_try, kept):
     source = tomeglot.write(prose(16))
     translator.on("draft", shortened(0.8), then=shortened(second_try))
@@ -222,7 +231,7 @@ def test_a_block_of_the_wrong_length_is_redone_in_halves_once(tomeglot, translat
     whole, first, second = (request.paragraphs for request in translator.of("draft"))
     assert whole == first + second == source
     assert abs(len(first) - len(second)) <= 2
-    assert tomeglot.result() == [translate(text[: int(len(text) * kept)]).strip() for text in source]
+    assert tomeglot.result() == [terse(text, kept) for text in source]
     assert ("UNUSUAL" in result.stdout) == (kept < 0.85) != ("as usual" in result.stdout)
 
 
@@ -237,14 +246,14 @@ def test_short_blocks_and_the_pair_s_usual_length_are_not_redone(tomeglot, trans
 
 def test_the_expected_length_follows_the_book(tomeglot, translator):
     tomeglot.write(chaptered(4, paragraphs=20))
-    translator.on("draft", then=lambda r: numbered(translate(t[: max(9, int(len(t) * 0.86))]) for t in r.paragraphs))
+    translator.on("draft", then=shortened(0.86))
     tomeglot.translate("--mode", "draft")
     assert len(translator.of("draft")) == 4 + 2
 
 
 def test_a_paragraph_of_suspect_length_is_corrected_and_never_lost(tomeglot, translator, proofreader):
     tomeglot.write(prose(1))
-    translator.on("draft", "[1] Было холодно.")
+    translator.on("draft", then="[1] Было холодно.")
     tomeglot.translate()
     assert "expected length" in proofreader.of("correct")[0].user
     assert (tomeglot.result(), tomeglot.findings()) == (["Было холодно."], ["length"])

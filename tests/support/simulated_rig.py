@@ -62,7 +62,7 @@ class SimulatedServer(ScriptedServer):
         }
         self.cached, self.filled_slots = 0, 1
         key, model = os.environ.get("LLAMA_API_KEY", ""), Path(flags["--model"]).name
-        slots = int(flags["--parallel"])
+        slots = int(flags.get("--parallel", 1))
         super().__init__(
             context=int(flags["--ctx-size"]) // slots, key=key, models=[model], port=int(flags["--port"]), slots=slots
         )
@@ -120,7 +120,7 @@ def serve(folder: Path, arguments: list[str]) -> None:
         sys.exit(
             "ggml_backend_cuda_buffer_type_alloc_buffer: allocating 9 MiB on device 0: cudaMalloc failed: out of memory"
         )
-    if int(flags["--parallel"]) > simulation.get("most_slots", math.inf):
+    if int(flags.get("--parallel", 1)) > simulation.get("most_slots", math.inf):
         sys.exit("cudaMalloc failed: out of memory")
     if int(flags["--n-gpu-layers"]) > simulation.get("most_layers", math.inf):
         sys.exit(simulation["complaint"])

@@ -252,7 +252,7 @@ class FormCollector {
     const Token* verb = is_tag && first.joins() ? &tokens[span.first - 1] : verb_after(m_lists, tokens, span.last);
     if (const Gender gender = verb == nullptr ? Gender::unknown : gender_of_verb(m_lists, *verb);
         is_subject && gender != Gender::unknown) {
-      vote(gender, 3);
+      vote(gender, 4);
       return;
     }
     if (const Gender gender = gender_of_relative(tokens, span); gender != Gender::unknown && !is_tag) {

@@ -29,12 +29,15 @@ double lean_of(Gender gender) {
   return (gender == Gender::male ? 1 : 0) - (gender == Gender::female ? 1 : 0);
 }
 
+Gender gender_of_title_after(const NameForm& form, const WordLists& lists) {
+  return form.words.size() > 1 ? gender_in(lists, "after_names", form.words.back()) : Gender::unknown;
+}
+
 /// From 1 for surely male to -1 for surely female.
 double lean_of_name(const NameForm& form, const WordLists& lists) {
   const std::string& first = form.words[0];
   const std::string_view title = form.words.size() > 2 || form.words.size() == 1 ? first : form.words.back();
-  if (const Gender gender = gender_in(lists, "after_names", form.words.back());
-      gender != Gender::unknown && form.words.size() > 1) {
+  if (const Gender gender = gender_of_title_after(form, lists); gender != Gender::unknown) {
     return lean_of(gender);
   }
   if (const double lean = lean_of(gender_in(lists, "given", first)) + lean_of(gender_in(lists, "titles", title));
@@ -101,7 +104,7 @@ std::string_view judge_category(const NameForm& form, const WordLists& lists) {
     return stated;
   }
   const bool has_initial = form.text.find(". ") == 1;
-  if (!form.title.empty() || has_initial) {
+  if (!form.title.empty() || has_initial || gender_of_title_after(form, lists) != Gender::unknown) {
     return k_character;
   }
   if (is_noun) {
