@@ -4,8 +4,9 @@
 
 PARALLEL holds en-LANG.jsonl from WMT24++, each with two human translations. A scripted server hands them to the real
 program as drafts. A paragraph is flagged if it gets any finding or is refused. A fault is caught if it brings a
-finding of the kind that it calls for, which the good paragraph does not have. The thresholds for length were set on
-the paragraphs with even numbers, and the others are held out.
+finding of the kind that it calls for, which the good paragraph does not have, or if code repairs it. The thresholds for
+length were set on the paragraphs with even numbers, and the others are held out. A novel soon shows how terse its
+translator is, and these stories are too short for that, so the ratio of the even paragraphs is given as a setting.
 
 The glossary, parallel_names.csv, has each name as the translators mostly wrote it. If sacrebleu is installed, chrF
 is compared with its figure too.
@@ -45,7 +46,11 @@ LOOKALIKES = dict(zip("aeopcаеорс", "аеорсaeopc", strict=True))
 # The expected length follows the book's own, so faults of length are planted in so many turns, a few at a time.
 TURNS = 7
 
-Findings = set[tuple[str, str]]
+
+@dataclass
+class Checked:
+    text: str  # as it is in the finished book
+    findings: set[tuple[str, str]]  # by kind and message
 
 
 @dataclass
@@ -242,9 +247,11 @@ def read_paragraphs(folder: Path, language: str, column: str) -> list[Paragraph]
     return paragraphs
 
 
-def check_story(paragraphs: list[Paragraph], texts: list[str]) -> list[Findings]:
+def check_story(paragraphs: list[Paragraph], texts: list[str]) -> list[Checked]:
     first = paragraphs[0]
     drafts = {paragraph.source: text for paragraph, text in zip(paragraphs, texts, strict=True)}
+    even = [paragraph for paragraph in paragraphs if not paragraph.is_held_out]
+    ratio = sum(len(each.text) for each in even) / sum(len(each.source) for each in even)
     with tempfile.TemporaryDirectory() as name, ScriptedServer() as server:
         folder = Path(name)
         server.on("draft", then=lambda request: request.prose(drafts[source] for source in request.paragraphs))
@@ -252,16 +259,18 @@ def check_story(paragraphs: list[Paragraph], texts: list[str]) -> list[Findings]
         (folder / "book.txt").write_text("\n\n".join(drafts) + "\n", encoding="utf-8")
         (folder / "names.json").write_text(json.dumps(list(first.names.values())), encoding="utf-8")
         command = ["translate", "book.txt", "--from", "en", "--to", first.language, "--translator", server.url]
-        command += ["--mode", "draft", "--skip", "glossary", "--glossary", "names.json", "--json"]
+        command += ["--mode", "draft", "--skip", "glossary", "--glossary", "names.json", "--json", "-o", "out.txt"]
         command += ["--set", "length_tolerance=100"]  # the rule for whole blocks would be a second chance
+        command += ["--set", f"length_ratio={ratio:.3f}"]
         report = json.loads(subprocess.run([BINARY, *command], cwd=folder, capture_output=True, check=False).stdout)
-    found: list[Findings] = [set() for _ in paragraphs]
+        written = (folder / "out.txt").read_text(encoding="utf-8").strip().split("\n\n")
+    found = [Checked(text, set()) for text, _ in zip(written, paragraphs, strict=True)]
     for remark in report["findings"] + [remark | {"kind": "refused"} for remark in report["untranslated"]]:
-        found[int(remark["place"].removeprefix("line ")) // 2].add((remark["kind"], remark["message"]))
+        found[int(remark["place"].removeprefix("line ")) // 2].findings.add((remark["kind"], remark["message"]))
     return found
 
 
-def check(paragraphs: list[Paragraph], texts: list[str]) -> list[Findings]:
+def check(paragraphs: list[Paragraph], texts: list[str]) -> list[Checked]:
     found = []
     for narrator in NARRATORS.values():
         story = [index for index, paragraph in enumerate(paragraphs) if paragraph.narrator == narrator]
@@ -292,19 +301,22 @@ class Tally:
         self.dice, self.is_verbose = dice, is_verbose
         self.outcomes: list[tuple[str, Paragraph, bool]] = []
 
-    def take_good(self, paragraphs: list[Paragraph], clean: list[Findings]) -> None:
+    def take_good(self, paragraphs: list[Paragraph], clean: list[Checked]) -> None:
         for paragraph, found in zip(paragraphs, clean, strict=True):
-            self.outcomes.append((GOOD, paragraph, bool(found)))
-            for kind, message in sorted(found):
+            self.outcomes.append((GOOD, paragraph, bool(found.findings)))
+            for kind, message in sorted(found.findings):
                 print(f"{paragraph.language}{', held out' * paragraph.is_held_out}: {kind}: {message}")
+                if self.is_verbose:
+                    print(f"    {paragraph.source}\n    {paragraph.text}")
 
-    def plant(self, fault: str, paragraphs: list[Paragraph], clean: list[Findings], turns: int = 1) -> None:
+    def plant(self, fault: str, paragraphs: list[Paragraph], clean: list[Checked], turns: int = 1) -> None:
         plant, kinds = (FAULTS | LENGTH_FAULTS)[fault]
         for turn in range(turns):
             texts = [(at % turns == turn and plant(each, self.dice)) or each.text for at, each in enumerate(paragraphs)]
             for paragraph, text, before, after in zip(paragraphs, texts, clean, check(paragraphs, texts), strict=True):
                 if text != paragraph.text:
-                    noticed = any(kind in kinds.split() for kind, _ in after - before)
+                    is_flagged = any(kind in kinds.split() for kind, _ in after.findings - before.findings)
+                    noticed = is_flagged or after.text == before.text
                     self.outcomes.append((fault, paragraph, noticed))
                     if self.is_verbose and not noticed:
                         print(f"    MISSED {fault}: {text}")
@@ -321,7 +333,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parallel", type=Path)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--verbose", action="store_true", help="show the faults that are missed")
+    parser.add_argument("--verbose", action="store_true", help="show the false alarms, and the faults that are missed")
     arguments = parser.parse_args()
     tally = Tally(random.Random(arguments.seed), arguments.verbose)
     for language in LANGUAGES:

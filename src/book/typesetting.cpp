@@ -57,13 +57,13 @@ bool closes_speech(CharacterView text, size_t at) {
 /// As in `, — подумала она`, by the narrator's words up to their first stop or comma.
 bool is_thought(CharacterView rest, const Typography& typography) {
   const size_t start = std::ranges::find_if(rest, is_letter) - rest.begin();
-  std::string tag;
+  std::string tag = " ";  // a sign may ask for the start of a word
   for (const char32_t character : rest.substr(start, rest.find_first_of(U".,!?:;«\"“„", start) - start)) {
     append_character(tag, character);
   }
-  return !starts_with_capital(tag) && std::ranges::any_of(split(typography.thinking, '|'), [&](std::string_view sign) {
-    return !sign.empty() && contains(tag, sign);
-  });
+  return !starts_with_capital(trim(tag)) &&
+         std::ranges::any_of(split(typography.thinking, '|'),
+                             [&](std::string_view sign) { return !sign.empty() && contains(tag, sign); });
 }
 
 /// In Russian a tag may stand inside the marks: `«Пора, — подумала она. — Иду»`.
@@ -111,7 +111,10 @@ Characters set_speech(CharacterView text, const std::vector<QuoteMark>& marks) {
   for (size_t at = 0; at < text.size(); ++at) {
     const bool is_mark = mark != marks.end() && mark->at == at;
     if (!is_mark || mark->depth > 0) {
-      galley.add(text[at]);
+      // English goes on with a speech after a semicolon, where dashes want a comma.
+      const bool ends_tag =
+          text[at] == ';' && mark != marks.end() && mark->opens && mark->depth == 0 && mark->at == at + 2;
+      galley.add(ends_tag ? U',' : text[at]);
     } else if (mark->opens) {
       galley.add_mark(mark == marks.begin() ? U"— " : U" — ", k_gaps_and_dashes, k_gaps);
     } else if (has_any_letter(text.substr(at))) {

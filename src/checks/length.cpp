@@ -16,14 +16,19 @@ namespace {
 
 struct MeasuredText {
   std::vector<std::string_view> sentences;
-  std::vector<double> lengths;
+  std::vector<SentenceShape> shapes;
   double length = 0;
 };
 
 MeasuredText measure_sentences(std::string_view text, double scale) {
   MeasuredText measured{sentences_in(text)};
   for (const std::string_view sentence : measured.sentences) {
-    measured.length += measured.lengths.emplace_back(static_cast<double>(count_characters(sentence)) * scale);
+    SentenceShape& shape = measured.shapes.emplace_back();
+    shape.length = static_cast<double>(count_characters(sentence)) * scale;
+    shape.marks[0] = contains_any(sentence, {"?", "？"});
+    shape.marks[1] = contains_any(sentence, {"!", "！"});
+    shape.marks[2] = contains_any(sentence, {"\"", "“", "”", "«", "»", "„", "「", "」"});
+    measured.length += shape.length;
   }
   return measured;
 }
@@ -33,7 +38,7 @@ bool is_grossly_off(const Sample& sample, double source_length, double share) {
   constexpr double k_shortest_judged = 40;
   const bool breaks_off = ends_in_mid_sentence(sample.translation) && !ends_in_mid_sentence(sample.source) &&
                           sample.languages.target.has_full_stops();
-  return source_length >= k_shortest_judged && (share < (breaks_off ? 0.8 : 0.63) || share > 2);
+  return source_length >= k_shortest_judged && (share < (breaks_off ? 0.8 : 0.75) || share > 2);
 }
 
 }  // namespace
@@ -47,7 +52,8 @@ std::optional<double> Sample::relative_length() const {
 }
 
 std::optional<LengthFault> inspect_length(const Sample& sample) {
-  constexpr double k_most_suspicion = 4.9;
+  constexpr double k_most_suspicion = 6.5;
+  constexpr double k_weight_of_evidence = 0.8;
   constexpr double k_evidence_to_quote = 3;
   constexpr size_t k_quoted_characters = 60;
   if (!sample.length_ratio || sample.source.empty()) {
@@ -60,8 +66,8 @@ std::optional<LengthFault> inspect_length(const Sample& sample) {
   const MeasuredText& longer = share < 1 ? source : translation;
   const MeasuredText& shorter = share < 1 ? translation : source;
 
-  const UnpairedSentence unpaired = find_unpaired(longer.lengths, shorter.lengths).value_or(UnpairedSentence{});
-  const double suspicion = length_excess(longer.length, shorter.length) + unpaired.evidence / 2;
+  const UnpairedSentence unpaired = find_unpaired(longer.shapes, shorter.shapes).value_or(UnpairedSentence{});
+  const double suspicion = length_excess(longer.length, shorter.length) + k_weight_of_evidence * unpaired.evidence;
   if (suspicion <= k_most_suspicion && !is_grossly_off(sample, source.length, share)) {
     return std::nullopt;
   }

@@ -129,7 +129,8 @@ bool is_reworded(std::string_view before, std::string_view after, const Language
     return static_cast<size_t>(std::ranges::count_if(own, is_unspaced_word)) > k_most_characters ||
            std::ranges::any_of(own, [&](const std::string& word) {
              const bool was_doubled = !std::ranges::search_n(all, 2, word).empty();
-             return count_characters(word) > k_longest_particle && !lists.has("common", word) && !was_doubled &&
+             const bool is_swapped_particle = lists.has("common", word) && !others.empty();
+             return count_characters(word) > k_longest_particle && !is_swapped_particle && !was_doubled &&
                     std::ranges::none_of(others, std::bind_front(is_like, word));
            });
   };

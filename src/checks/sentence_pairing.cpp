@@ -3,7 +3,6 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <vector>
 
 namespace tomeglot {
@@ -33,9 +32,21 @@ struct BestPairings {
   }
 };
 
-double length_of_last(std::span<const double> lengths, size_t end, size_t count) {
-  const std::span<const double> last = lengths.subspan(end - count, count);
-  return std::accumulate(last.begin(), last.end(), 0.0);
+SentenceShape shape_of_last(std::span<const SentenceShape> sentences, size_t end, size_t count) {
+  SentenceShape whole;
+  for (const SentenceShape& sentence : sentences.subspan(end - count, count)) {
+    whole.length += sentence.length;
+    whole.marks |= sentence.marks;
+  }
+  return whole;
+}
+
+double cost_of_difference(const SentenceShape& first, const SentenceShape& second) {
+  constexpr double k_variance = 1.5;
+  constexpr double k_cost_of_a_mark = 2;
+  const double excess = length_excess(first.length, second.length);
+  return excess * excess / k_variance / 2 +
+         k_cost_of_a_mark * static_cast<double>((first.marks ^ second.marks).count());
 }
 
 }  // namespace
@@ -46,9 +57,9 @@ double length_excess(double first, double second) {
   return (first - second) / std::sqrt(20 + mean + mean * mean / 400);
 }
 
-std::optional<UnpairedSentence> find_unpaired(std::span<const double> longer, std::span<const double> shorter) {
+std::optional<UnpairedSentence> find_unpaired(std::span<const SentenceShape> longer,
+                                              std::span<const SentenceShape> shorter) {
   constexpr double k_shortest_missed = 25;
-  constexpr double k_variance = 1.5;
   constexpr size_t k_most_cells = 100'000;
   if (longer.size() * shorter.size() > k_most_cells) {
     return std::nullopt;
@@ -58,15 +69,14 @@ std::optional<UnpairedSentence> find_unpaired(std::span<const double> longer, st
   for (size_t row = 1; row <= longer.size(); ++row) {
     for (size_t column = 0; column <= shorter.size(); ++column) {
       BestPairings& here = best[row][column];
-      if (longer[row - 1] >= k_shortest_missed) {
+      if (longer[row - 1].length >= k_shortest_missed) {
         here.offer_without_one(best[row - 1][column].with_all, row - 1);
       }
       for (const auto& [first, second, rarity] : k_pairings) {
         if (first <= row && second <= column) {
           const BestPairings& before = best[row - first][column - second];
-          const double excess =
-              length_excess(length_of_last(longer, row, first), length_of_last(shorter, column, second));
-          const double cost = rarity + excess * excess / k_variance / 2;
+          const double cost =
+              rarity + cost_of_difference(shape_of_last(longer, row, first), shape_of_last(shorter, column, second));
           here.with_all = std::min(here.with_all, before.with_all + cost);
           here.offer_without_one(before.without_one + cost, before.left_out);
         }

@@ -21,7 +21,7 @@ struct Convention {
 
 // The first row that names a language's tag or code is taken.
 constexpr std::array<Convention, 12> k_conventions{{
-    {"ru uk be kk", "«»„“", "— ", " — ", "", "думал|думает|думаю|мысл|про себя"},
+    {"ru uk be kk", "«»„“", "— ", " — ", "", "думал|думает|думаю| мысл|размышл|про себя"},
     {"bg", "„“‘’", "— ", " — ", "", "мисл"},
     {"pl ro", "„”«»", "— ", " — ", "", "myśl|gând"},
     {"hu", "„”»«", "– ", " – ", "", "gondol"},

@@ -37,7 +37,9 @@ def test_a_proofreader_cannot_change_a_fact(tomeglot, proofreader, drafted, flag
 
 
 @pytest.mark.parametrize(("flags", "is_made"), [([], True), (ALONE, False)])
-@pytest.mark.parametrize("change", [("забавы", "развлечения"), ("и растит трёх", "и трёх")])
+@pytest.mark.parametrize(
+    "change", [("забавы", "развлечения"), ("и растит трёх", "и трёх"), ("ты знаешь", "ты уже знаешь")]
+)
 def test_only_who_sees_the_source_may_reword(tomeglot, proofreader, drafted, change, flags, is_made):
     drafted(GOOD)
     propose(proofreader, [change])

@@ -29,6 +29,15 @@ def asked(*servers):
     return [name for server in servers for request in server.of("glossary") for name in request.names]
 
 
+def test_a_title_does_not_bring_a_capital_or_a_relation_into_a_name(tomeglot, translator):
+    tomeglot.write([*scenes_of("Mr. Morrin"), *scenes_of("Velda", "she"), "He wrote to his cousin Velda."])
+    translator.on("glossary", answers(**{"Mr. Morrin": {"target": "Мистер Моррин"}}))
+    tomeglot.translate("--mode", "glossary")
+    rows = tomeglot.glossary()
+    assert (rows["Mr. Morrin"]["target"], rows["Velda"]["aliases"]) == ("мистер Моррин", "cousin Velda")
+    assert "also called" not in translator.of("glossary")[0].user
+
+
 def test_names_are_weeded_and_translated_before_the_first_draft(tomeglot, translator, proofreader, book):
     translator.on("glossary", answers(Tuck={"category": "junk"}, Morrin={"forms": ["Моррину", "Стол"]}))
     tomeglot.translate()

@@ -8,6 +8,7 @@
 #include "book/tags.hpp"
 #include "container/entities.hpp"
 #include "pipeline/replies/respelled_tags.hpp"
+#include "text/sentences.hpp"
 #include "text/stray_characters.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -150,6 +151,23 @@ std::optional<std::string> lost_opening_mark(std::string_view words) {
   return look_up(openings, text[marks[0].at]);
 }
 
+/// Among speeches, a model may quote the narration too. A paragraph in italics may be a thought, which earns its marks.
+std::string without_outer_quotes(const std::string& text, std::string_view source) {
+  const std::u32string characters = to_utf32(text);
+  const std::vector<QuoteMark> marks = find_quote_marks(characters);
+  if (marks.size() != 2 || marks[0].at != 0 || marks[1].at + 2 < characters.size() || sentences_in(source).size() < 2 ||
+      source.starts_with('<') || has_speech_marks(plain_text(source))) {
+    return text;
+  }
+  std::string bare;
+  for (size_t at = 1; at < characters.size(); ++at) {
+    if (at != marks[1].at) {
+      append_character(bare, characters[at]);
+    }
+  }
+  return bare;
+}
+
 /// Straight marks are nobody's own, so the typesetter makes of them what the language has for speech.
 std::string with_speech_marked(const std::string& text, std::string_view source, std::string_view before) {
   const std::string said = plain_text(source);
@@ -173,7 +191,8 @@ std::string clean_reply(std::string_view reply, std::string_view source, std::st
   const std::string known = plain_text(source) + "\n" + plain_text(before);
   std::string text = without_strays(without_escapes(std::string(reply), known), known);
   text = without_html(with_tags_respelled(text, source), known);
-  return with_speech_marked(tidy_line(without_markdown(tidy_line(text), source, known)), source, before);
+  text = tidy_line(without_markdown(tidy_line(text), source, known));
+  return with_speech_marked(without_outer_quotes(text, source), source, before);
 }
 
 }  // namespace tomeglot

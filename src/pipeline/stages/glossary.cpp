@@ -6,6 +6,7 @@
 #include "book/words.hpp"
 #include "checks/finding_kinds.hpp"
 #include "checks/names.hpp"
+#include "glossary/tokens.hpp"
 #include "pipeline/prompting/briefing.hpp"
 #include "pipeline/prompting/schemas.hpp"
 #include "pipeline/replies/cleaning.hpp"
@@ -154,6 +155,12 @@ void read_kind(const Json& item, const Candidate& name, GlossaryEntry& entry, co
     entry.gender = Gender::unknown;
     entry.target = in_small_letters(entry.target, languages.target);
     return;
+  }
+  const WordLists& lists = WordLists::of(languages.target);
+  if (const std::vector<std::string_view> words = words_in(entry.target);
+      lists.has_trait("small_titles") && words.size() > 1 &&
+      gender_in(lists, "honorifics", fold_case(words[0])) != Gender::unknown) {
+    entry.target = in_small_letters(entry.target, languages.target);
   }
   const std::string category = text_of(member(item, "category"));
   if (category == k_character || category == k_location || category == k_organization || category == k_term) {

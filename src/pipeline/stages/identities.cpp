@@ -42,6 +42,10 @@ void link_pair(const std::string& first, const std::string& second, NameList nam
 std::vector<std::string> disputable_aliases(const GlossaryEntry& entry) {
   constexpr size_t k_most = 5;
   std::vector<std::string> aliases = transformed(entry.aliases, &Alias::source);
+  // "cousin Jane" is nobody else, and a small model would take the word into her name.
+  std::erase_if(aliases, [&](const std::string& alias) {
+    return alias.ends_with(" " + entry.source) && !starts_with_capital(alias);
+  });
   aliases.resize(entry.origin != Origin::person && is_character(entry) ? std::min(aliases.size(), k_most) : 0);
   return aliases;
 }
