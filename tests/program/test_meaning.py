@@ -103,8 +103,11 @@ def test_a_note_stays_if_the_correction_changes_something_else(
     assert (tomeglot.result(), tomeglot.findings()) == ([corrected], findings)
 
 
-def test_a_fix_that_copies_the_list_of_people_is_dropped(tomeglot, proofreader, drafted):
+@pytest.mark.parametrize(
+    "note", [fix("девушка", "девушка (female)", problem="Gender"), fix("", "", problem="The translation is correct.")]
+)
+def test_a_note_that_approves_or_copies_the_list_of_people_is_dropped(tomeglot, proofreader, drafted, note):
     drafted(GOOD)
-    proofreader.on("review", {"notes": [fix("девушка", "девушка (female)", problem="Gender")]})
+    proofreader.on("review", {"notes": [note]})
     tomeglot.translate()
     assert (tomeglot.result(), tomeglot.findings(), proofreader.of("correct")) == ([GOOD], [], [])

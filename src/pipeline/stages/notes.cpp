@@ -60,7 +60,10 @@ bool ReviewNote::is_exact() const {
 }
 
 bool ReviewNote::says_nothing() const {
-  return (find == replace && (!find.empty() || problem.empty())) || contains_any(replace, {"(male", "(female"});
+  const bool is_praise = problem.starts_with("No error") || problem.starts_with("Correct translation.") ||
+                         problem.ends_with(" is correct.");
+  return (is_praise && replace.empty()) || (find == replace && (!find.empty() || problem.empty())) ||
+         contains_any(replace, {"(male", "(female"});
 }
 
 std::optional<Finding> ReviewNote::for_a_person() const {

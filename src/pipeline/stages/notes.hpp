@@ -24,7 +24,7 @@ struct ReviewNote {
   /// Whether code can make the change.
   bool is_exact() const;
 
-  /// The model has written down what stands there, or has copied from the prompt's list of people.
+  /// The model has only approved, has written down what stands there, or has copied from the prompt's list of people.
   bool says_nothing() const;
 
   /// A note that opens with "pun:" or the like is for a person, and no model is asked to correct it.
