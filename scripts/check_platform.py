@@ -30,7 +30,8 @@ IN_SOURCE = {
 # What the C library offers on every system, and the compiler calls by itself. All the rest of it is refused.
 PORTABLE_C = re.compile(
     r"mem(chr|cmp|cpy|move|set)|str(len|n?cmp|to\w+)|[mc]alloc|realloc|free|abort|mktime|l?l?abs|is(alpha|digit|space)"
-    r"|to(lower|upper)|(l?l?round|floor|ceil|trunc|exp(2|m1)?|log(2|10|1p)?|pow|sqrt|f(abs|min|max|mod)|tanh|erfc?)f?"
+    r"|to(lower|upper)|(l?l?round|floor|ceil|trunc|exp(2|m1)?|log(2|10|1p)?|pow|sqrt|hypot"
+    r"|f(abs|min|max|mod)|tanh|erfc?)f?"
     r"|__(cxa|assert|stack_chk|tls_get|libc_start)\w+"
 )
 PATH = r"std::filesystem::(__cxx11::)?path::"

@@ -27,7 +27,7 @@ class Launch:
 
 def penalises_early(body: dict[str, Any]) -> bool:
     has_penalty = body.get("presence_penalty", 0) != 0 or body.get("repeat_penalty", 1) != 1
-    return has_penalty and body.get("samplers", ["penalties"])[0] != "top_k"
+    return bool(has_penalty and body.get("samplers", ["penalties"])[0] != "top_k")
 
 
 class BatchingServer(PacedServer):

@@ -93,7 +93,11 @@ class Audition {
   AuditionResult hold() {
     // A reference can be refused before any model is loaded.
     std::vector<TrialPassage> passages;
-    if (has_readings() && m_result.has_reference && (passages = plant_in(m_reference)).empty()) {
+    const bool plants_in_reference = has_readings() && m_result.has_reference;
+    if (plants_in_reference) {
+      passages = plant_in(m_reference);
+    }
+    if (plants_in_reference && passages.empty()) {
       throw InputError("{}: too little of it is a translation into {} to plant faults in", path_text(m_terms.reference),
                        m_result.languages.target.name);
     }

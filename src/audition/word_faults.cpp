@@ -82,7 +82,7 @@ std::optional<std::string> in_other_gender(const WordLists& lists, const Token& 
   for (const std::string& ending : lists.words(list_for("past", gender))) {
     const std::string_view other = regular_ending(lists, other_gender(gender), character_at(ending, 0));
     if (verb.folded.ends_with(ending) && !other.empty()) {
-      const std::string form = verb.folded.substr(0, verb.folded.size() - ending.size()).append(other);
+      std::string form = verb.folded.substr(0, verb.folded.size() - ending.size()).append(other);
       if (spares.words.contains(form) || lists.has("speech_verbs", form)) {
         return form;
       }

@@ -65,8 +65,9 @@ std::string with_plain_hours(std::string text, std::string_view other) {
     const std::string run = text.substr(at, text.find_first_not_of(k_digits, at) - at);
     const std::string hour = run.substr(run.starts_with('0') ? 1 : 0, run.starts_with('0') ? 1 : 2);
     const std::string minutes = run.size() == 4 ? run.substr(2) : "60";
-    if (minutes < "60" && (run.starts_with('0') || contains_any(other, {hour + ":" + minutes, hour + "." + minutes}))) {
-      text.replace(at, run.size(), hour + ":" + minutes);
+    const auto parted_by = [&](char mark) { return fmt::format("{}{}{}", hour, mark, minutes); };
+    if (minutes < "60" && (run.starts_with('0') || contains_any(other, {parted_by(':'), parted_by('.')}))) {
+      text.replace(at, run.size(), parted_by(':'));
       at += hour.size();
     } else if (run == "00" && at > 1 && contains(":.", text.substr(at - 1, 1)) && is_ascii_digit(text[at - 2])) {
       text.erase(--at, run.size() + 1);

@@ -49,14 +49,20 @@ class Punctuation {
           m_in_guillemets = opens && mark == U'«';
           m_in_tag = false;
         }
-      } else if (is_any_of(mark, U"—–―-") && (at_start || (m_has_dashes && index > 0))) {
-        m_after_dash = at_start || !m_after_dash;
-        m_has_dashes = true;
-      } else if (is_any_of(mark, U"—–") && m_in_guillemets && is_any_of(marks[0], U",.!?…")) {
-        m_in_tag = !m_in_tag && !capital_follows;
+      } else if (is_any_of(mark, U"—–―-")) {
+        follow_dash(marks.substr(0, index), at_start, capital_follows);
       }
     }
     return opened;
+  }
+
+  void follow_dash(std::u32string_view marks_before, bool at_start, bool capital_follows) {
+    if (at_start || (m_has_dashes && !marks_before.empty())) {
+      m_after_dash = at_start || !m_after_dash;
+      m_has_dashes = true;
+    } else if (m_in_guillemets && marks_before.find_first_of(U",.!?…") == 0) {
+      m_in_tag = !m_in_tag && !capital_follows;
+    }
   }
 
   int m_depth = 0;

@@ -29,7 +29,8 @@ const headings = new Map();
  * @param {(Node | string)[]} children
  */
 function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
+  const node = document.createElement(tag);
+  Object.assign(node, properties);
   node.append(...children);
   return node;
 }
