@@ -214,7 +214,7 @@ FAULTS: dict[str, tuple[Plant, str]] = {
     "A translator's note added": (add_note, "additions"),
 }
 LENGTH_FAULTS: dict[str, tuple[Plant, str]] = {
-    "A sentence of 40 characters dropped": (drop_sentence, "length refused"),
+    "A sentence of 40 characters dropped": (drop_sentence, "length refused name numbers quotes"),
     "A sentence of 40 characters added": (add_sentence, "length refused"),
     "40% of the text lost": (lose_two_fifths, "length refused"),
 }

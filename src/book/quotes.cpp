@@ -25,7 +25,7 @@ bool opens(std::u32string_view text, size_t at, char32_t last_open) {
   const char32_t before = seen_before(text, at);
   const char32_t after = seen_after(text, at);
   const bool free_before = is_space(before) || is_any_of(before, U"([");
-  const bool free_after = is_space(after) || is_any_of(after, U",;:!?)]");
+  const bool free_after = is_space(after) || is_any_of(after, U",;:!?)]") || (after == '.' && is_letter(before));
   if (is_any_of(text[at], U"「」『』„‚") || free_before == free_after) {
     return opens_by_shape(text[at], last_open);
   }
