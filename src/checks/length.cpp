@@ -36,9 +36,11 @@ MeasuredText measure_sentences(std::string_view text, double scale) {
 /// Short paragraphs vary too much for their excess to tell, so they are judged by their share.
 bool is_grossly_off(const Sample& sample, double source_length, double share) {
   constexpr double k_shortest_judged = 40;
+  constexpr double k_longest_line = 60;  // of dialogue, which is often terser in translation
   const bool breaks_off = ends_in_mid_sentence(sample.translation) && !ends_in_mid_sentence(sample.source) &&
                           sample.languages.target.has_full_stops();
-  return source_length >= k_shortest_judged && (share < (breaks_off ? 0.8 : 0.75) || share > 2);
+  const double least_share = source_length < k_longest_line ? 0.7 : 0.75;
+  return source_length >= k_shortest_judged && (share < (breaks_off ? 0.8 : least_share) || share > 2);
 }
 
 }  // namespace

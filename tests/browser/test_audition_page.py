@@ -45,9 +45,10 @@ def test_text_from_the_book_and_the_model_stays_text(tomeglot, translator, open_
     markup = "</script><script>document.title = 'run'</script><img src=x onerror=alert(1)><!-- /* script */"
     source = [f"{text} {markup}" for text in prose(3, length=900)]
     tomeglot.write(source)
-    translator.models = ["</script><b>bold</b>"]
+    translator.on("draft", then=lambda r: r.prose(translate(t.removesuffix(markup)) + markup for t in r.paragraphs))
+    translator.models = ["<script><b>bold"]
     page = open_drafts(tomeglot, open_tab, "--translator", translator.url)
-    expect(page.locator(".draft h3").first).to_have_text("</script><b>bold</b>")
+    expect(page.locator(".draft h3").first).to_have_text("<script><b>bold")
     assert sorted(page.locator(".source p").all_text_contents()) == sorted(source)
     expect(page.locator(".draft p").first).to_contain_text("<img src=x")
     expect(page.locator("main :is(script, img, b)")).to_have_count(0)

@@ -51,7 +51,7 @@ def test_the_plan_preloads_it_after_a_self_test(tomeglot):
 @pytest.mark.parametrize(
     ("lines", "name", "cause"),
     [
-        (f'export LD_PRELOAD="$LD_PRELOAD {PROBE}" PROBE_VERSION=0.8.0', "server", "ggml 7.0.0 is an unknown version"),
+        (f'export LD_PRELOAD="$LD_PRELOAD {PROBE}" PROBE_VERSION=0.8.0', "server", "ggml 0.8.0 is an unknown version"),
         (f'export LD_PRELOAD="$LD_PRELOAD {PROBE}" PROBE_SPOIL=0.9', "server", "the results differ from stock's"),
         ("unset LD_PRELOAD", "server", "it is a static build, or a wrapper"),
         ('[ -z "$TOMEGLOT_ADDON_SELF_TEST" ] || kill -SEGV $$', "server", "its self-test was ended by signal 11"),
@@ -75,7 +75,7 @@ def test_a_library_that_is_not_there_is_an_error(tomeglot):
 
 
 def test_a_book_is_translated_with_it(tomeglot):
-    said = translate(tomeglot)
+    said = translate(tomeglot, "--set", "rig.slots=1")  # with several, the planner does not speculate on a CPU
     assert "The translator's add-on: took " in said and "batches of the MTP head" in said and "NONE" not in said
 
 
@@ -83,7 +83,7 @@ def test_rig_up_passes_on_that_it_takes_nothing(tomeglot):
     port = free_port()
     process = tomeglot.start("rig", "up", *RIG, "--set", "rig.cache_type=f16", "--port", port)
     process.stdout.readline()
-    ProbedServer(f"http://120.8.0.1:{port}", tomeglot.folder).complete("a", tokens=40)
+    ProbedServer(f"http://127.0.0.1:{port}", tomeglot.folder).complete("a", tokens=40)
     assert any("add-on: WARNING: took NONE" in line and "not q8_0" in line for line in process.stderr)
     process.send_signal(signal.SIGTERM)
 

@@ -30,7 +30,7 @@ def asked(*servers):
 
 
 def test_a_title_does_not_bring_a_capital_or_a_relation_into_a_name(tomeglot, translator):
-    tomeglot.write([*scenes_of("Mr. Morrin"), *scenes_of("Velda", "she"), "He wrote to his cousin Velda."])
+    tomeglot.write([*scenes_of("Mr. Morrin"), *scenes_of("Velda", "she"), *["Then cousin Velda came in."] * 3])
     translator.on("glossary", answers(**{"Mr. Morrin": {"target": "Мистер Моррин"}}))
     tomeglot.translate("--mode", "glossary")
     rows = tomeglot.glossary()
