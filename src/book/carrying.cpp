@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "book/own_marks.hpp"
 #include "book/tags.hpp"
 #include "book/wording.hpp"
 #include "text/sentences.hpp"
@@ -88,7 +89,7 @@ template <typename Change>
 std::string with_changed_tags(std::string_view tagged, Change change) {
   std::string text;
   for (const Piece& piece : split_tags(tagged)) {
-    if (!piece.tag) {
+    if (!piece.tag || piece.tag->is_own()) {
       text += piece.text;
     } else if (const std::optional<Tag> tag = change(*piece.tag)) {
       text += (piece.tag->shape == Tag::Shape::closing ? tag->closing() : *tag).spelling();
@@ -119,7 +120,7 @@ std::set<size_t> places_to_cut(std::string_view tagged) {
   std::string masked;
   for (const Piece& piece : split_tags(tagged)) {
     masked += piece.tag ? std::string(piece.text.size(), '\1') : std::string(piece.text);
-    if (piece.tag && piece.tag->shape == Tag::Shape::single && masked.size() < tagged.size()) {
+    if (piece.tag && piece.tag->shape == Tag::Shape::single && piece.text != k_joint && masked.size() < tagged.size()) {
       places.insert(masked.size());
     }
   }
@@ -151,9 +152,7 @@ std::vector<std::string_view> divided_like(std::string_view text, std::span<cons
   return pieces;
 }
 
-}  // namespace
-
-RepairedText with_sound_tags(std::string_view source, std::string_view text) {
+RepairedText with_tags_of_source(std::string_view source, std::string_view text) {
   constexpr std::string_view k_hidden_angle = "\U0010FFFD";  // the last character for private use
   if (const auto tags = nested_tags_of(text); tags && tags == nested_tags_of(source)) {
     return {std::string(text)};
@@ -168,6 +167,14 @@ RepairedText with_sound_tags(std::string_view source, std::string_view text) {
     shown += piece.tag ? std::string(piece.text) : as_words(replace_all(piece.text, k_hidden_angle, "<"));
   }
   return {shown, std::move(repaired.guesses)};
+}
+
+}  // namespace
+
+RepairedText with_sound_tags(std::string_view source, std::string_view text) {
+  RepairedText repaired = with_tags_of_source(source, without_own_marks(text));
+  repaired.text = with_own_marks_of(text, repaired.text);
+  return repaired;
 }
 
 std::vector<RepairedText> carry_translation(std::span<const TranslatedText> before,

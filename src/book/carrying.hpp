@@ -8,7 +8,7 @@
 namespace tomeglot {
 
 /// Like `repair_tags`, for a person's text. Unlike a model, a person means it if they leave a pair empty, or write
-/// `<em>`.
+/// `<em>`. Their own marks stay.
 RepairedText with_sound_tags(std::string_view source, std::string_view text);
 
 struct TranslatedText {

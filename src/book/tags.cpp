@@ -61,8 +61,15 @@ Tag tag_for(Code::Meaning meaning, int number) {
 std::vector<Piece> split_tags(std::string_view tagged) {
   std::vector<Piece> pieces;
   size_t start = 0;
-  for (size_t at = tagged.find('<'); at != std::string_view::npos; at = tagged.find('<', at + 1)) {
-    if (const auto piece = read_tag(tagged.substr(at))) {
+  size_t note_end = 0;
+  for (size_t at = tagged.find('<'); at != std::string_view::npos; at = tagged.find('<', std::max(at + 1, start))) {
+    if (auto piece = read_tag(tagged.substr(at))) {
+      if (piece->text == k_note_start) {
+        note_end = note_end > at ? note_end : tagged.find(k_note_end, at);
+        if (note_end != std::string_view::npos) {
+          piece = {tagged.substr(at, note_end + k_note_end.size() - at), Tag{Tag::Shape::single, k_note_letter, 0}};
+        }
+      }
       if (at > start) {
         pieces.push_back({tagged.substr(start, at - start)});
       }

@@ -24,6 +24,9 @@ struct Tag {
 
   bool operator==(const Tag&) const = default;
 
+  /// It stands for nothing in the source: see own_marks.hpp.
+  bool is_own() const { return number == 0; }
+
   Tag closing() const { return {Shape::closing, letter, number}; }
   std::string spelling() const;
 };
@@ -31,6 +34,11 @@ struct Tag {
 constexpr char k_link_letter = 'a';
 constexpr char k_abbreviation_letter = 'w';
 constexpr char k_single_letter = 'x';
+
+// A translator's note is one piece, with a single tag, so that its words are not taken for those of the paragraph.
+constexpr char k_note_letter = 'n';
+constexpr std::string_view k_note_start = "<n0>";
+constexpr std::string_view k_note_end = "</n0>";
 
 /// The opening or single tag for `codes[number - 1]`.
 Tag tag_for(Code::Meaning meaning, int number);

@@ -1,9 +1,12 @@
 #include "book/typesetting.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "book/own_marks.hpp"
 #include "book/quotes.hpp"
 #include "book/tags.hpp"
+#include "book/text_edits.hpp"
 #include "text/alphabet.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -201,9 +204,9 @@ Characters set_line(Characters text, std::string_view source, UnitRole role, con
   return typography.spaced_marks.empty() ? text : set_spaces(text, to_utf32(typography.spaced_marks), quotes);
 }
 
-}  // namespace
-
-std::string typeset(std::string_view tagged, std::string_view source, UnitRole role, const Typography& typography) {
+/// `set` gets the characters, with a place for each tag.
+template <typename Set>
+std::string set_around_tags(std::string_view tagged, Set set) {
   Characters text;
   std::vector<std::string_view> tags;
   for (const Piece& piece : split_tags(tagged)) {
@@ -214,7 +217,7 @@ std::string typeset(std::string_view tagged, std::string_view source, UnitRole r
   }
   std::string result;
   auto tag = tags.begin();
-  for (const char32_t character : set_line(std::move(text), source, role, typography)) {
+  for (const char32_t character : set(std::move(text))) {
     if (character == k_tag_place) {
       result += *tag++;
     } else {
@@ -222,6 +225,59 @@ std::string typeset(std::string_view tagged, std::string_view source, UnitRole r
     }
   }
   return result;
+}
+
+/// Each paragraph and note of a person's text by itself. Speech stays in the form that they gave it.
+std::string set_marks_of_person(std::string_view tagged, std::string_view earlier, const Typography& typography) {
+  std::string result;
+  std::string paragraph;
+  const auto end_paragraph = [&] {
+    result += set_around_tags(std::exchange(paragraph, ""), [&](Characters text) {
+      return set_line(std::move(text), "", UnitRole::label, typography);
+    });
+  };
+  for (const Piece& piece : split_tags(tagged)) {
+    if (piece.text == k_paragraph_break) {
+      end_paragraph();
+      result += piece.text;
+    } else if (piece.text.ends_with(k_note_end) && piece.text != k_note_end && !contains(earlier, piece.text)) {
+      paragraph.append(k_note_start)
+          .append(set_marks_of_person(text_of_note(piece), "", typography))
+          .append(k_note_end);
+    } else {
+      paragraph += piece.text;
+    }
+  }
+  end_paragraph();
+  return result;
+}
+
+}  // namespace
+
+std::string typeset(std::string_view tagged, std::string_view source, UnitRole role, const Typography& typography) {
+  return set_around_tags(tagged, [&](Characters text) { return set_line(std::move(text), source, role, typography); });
+}
+
+std::string typeset_changes(std::string_view typed, std::string_view earlier, const Typography& typography) {
+  const std::string set = set_marks_of_person(typed, earlier, typography);
+  const std::vector<TextEdit> changes = edits_between(earlier, typed);
+  std::string result;
+  size_t copied = 0;
+  for (const TextEdit& mend : edits_between(typed, set)) {
+    const auto touches = [&](const TextEdit& change) {
+      return change.after.begin <= mend.before.end && mend.before.begin <= change.after.end;
+    };
+    // The two marks of a quotation go together, and a diff may take one of them for an old one.
+    const bool is_quote = std::ranges::any_of(to_utf32(mend.after.in(set)), [&](char32_t character) {
+      return is_any_of(character, to_utf32(typography.quotes));
+    });
+    if (std::ranges::any_of(changes, touches) ||
+        (is_quote && set_marks_of_person(earlier, earlier, typography) == earlier)) {
+      result.append(ByteRange{copied, mend.before.begin}.in(typed)).append(mend.after.in(set));
+      copied = mend.before.end;
+    }
+  }
+  return result.append(typed.substr(copied));
 }
 
 void typeset_all(Translations& translations, const Book& book, const Typography& typography) {

@@ -45,6 +45,7 @@ std::string import_text(const Imported& imported, const FileImportArguments& arg
   text += fmt::format("{} {}: {} changed, {} unchanged", arguments.dry_run ? "Would import" : "Imported",
                       arguments.file, count_of(imported.changed, "paragraph"), imported.unchanged);
   text += imported.approved > 0 ? fmt::format(" ({} signed off)", imported.approved) : "";
+  text += imported.comments > 0 ? ", " + count_of(imported.comments, "comment") : "";
   return text + (imported.left_out.empty() ? "\n" : fmt::format(", {} left out\n", imported.left_out.size()));
 }
 

@@ -186,6 +186,10 @@ void add_translate(CliCommand& program) {
   flags.add("--honorifics", "honorifics", "HOW", "keep, translate or drop such as -san (default: the model's choice)");
   flags.add("--name-order", "name_order", "ORDER", "source, given-first or family-first (default: the same)");
   flags.add_switch("--bilingual", "bilingual", "Keep each source paragraph beside its translation");
+  flags.add("--bilingual-layout", "bilingual_layout", "HOW", "source-first (default), translation-first or columns");
+  flags.add("--format", "format", "FORMAT", "epub, fb2, fb2.zip, docx or txt, for books that -o does not name");
+  flags.add("--translated-by", "credits.translator", "NAME", "The translator whom an FB2 names");
+  flags.add("--author", "credits.author", "NAME", "The author whom an FB2 names (default: as the model spells it)");
   flags.add_switch("--pseudo", "pseudo", "Write a mock translation with no model, to check the layout");
   flags.add("--style", "style", "TEXT", "A note for the models: \"plain, modern prose\"");
   flags.add("--prompts", "prompts", "DIR", "Your own prompts ('tomeglot prompts DIR' starts you off)");

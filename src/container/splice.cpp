@@ -4,11 +4,6 @@
 
 namespace tomeglot {
 
-ByteRange range_of(std::string_view part, std::string_view bytes) {
-  const auto begin = static_cast<size_t>(part.data() - bytes.data());
-  return {begin, begin + part.size()};
-}
-
 bool Splicer::ReadingOrder::operator()(ByteRange first, ByteRange second) const {
   return std::tuple(first.begin, !first.empty(), second.end) < std::tuple(second.begin, !second.empty(), first.end);
 }

@@ -4,18 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "util/byte_range.hpp"
+
 namespace tomeglot {
-
-struct ByteRange {
-  size_t begin = 0;
-  size_t end = 0;
-
-  bool empty() const { return begin == end; }
-  std::string_view in(std::string_view bytes) const { return bytes.substr(begin, end - begin); }
-};
-
-/// Where a view into `bytes` lies.
-ByteRange range_of(std::string_view part, std::string_view bytes);
 
 /// Changes to a file, by the ranges of its original bytes. Every byte outside them is kept.
 ///

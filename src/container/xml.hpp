@@ -72,4 +72,10 @@ void set_text(Splicer& file, const XmlNode& element, std::string_view text);
 /// As the file spells it, with its prefix.
 std::string_view qualified_name(const XmlNode& element, std::string_view bytes);
 
+/// "w:", or empty.
+inline std::string prefix_of(const XmlNode& element, std::string_view bytes) {
+  const std::string_view name = qualified_name(element, bytes);
+  return std::string(name.substr(0, name.find(':') + 1));
+}
+
 }  // namespace tomeglot

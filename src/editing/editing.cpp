@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "book/carrying.hpp"
-#include "book/tags.hpp"
+#include "book/own_marks.hpp"
 #include "book/typesetting.hpp"
 #include "project/output.hpp"
 #include "text/unicode.hpp"
@@ -27,7 +27,13 @@ std::string objection_to(const PersonsEdit& edit, const EditableUnit& unit, std:
   if (find_invalid_utf8(edit.text)) {
     return "the text is not valid UTF-8";
   }
-  return !edit.may_be_empty && is_blank(plain_text(tidy_line(edit.text))) ? "the text is empty" : "";
+  if (!is_left_out(tidy_line(edit.text))) {
+    return "";
+  }
+  if (!edit.may_be_empty) {
+    return "the text is empty";
+  }
+  return unit.role == UnitRole::paragraph ? "" : "a heading or a title cannot be left out";
 }
 
 /// One that is about how a stage went says nothing of a person's text.
@@ -125,13 +131,16 @@ EditResult Editor::store_one(const PersonsEdit& edit) {
     return {conflict, unit.revision, "it has been edited since, so this text is kept as a proposal"};
   }
 
-  Segment segment{.unit = unit.id, .source = unit.source, .text = mended.text};
-  if (edit.keeps_notes) {
+  Segment segment{.unit = unit.id, .source = unit.source, .text = without_own_marks(mended.text)};
+  const bool has_words = !is_left_out(mended.text);
+  if (edit.keeps_notes && has_words) {
     std::ranges::copy_if(unit.findings, std::back_inserter(segment.findings), outlasts_an_edit);
   }
-  m_checks.check_edit(segment);
+  if (has_words) {
+    m_checks.check_edit(segment);
+  }
   const std::string remark =
-      mended.guesses.empty() ? "" : "markup was lost, and its place is a guess: " + mended.guesses;
+      mended.guesses.empty() || !has_words ? "" : "markup was lost, and its place is a guess: " + mended.guesses;
   if (!remark.empty()) {
     segment.findings.push_back({FindingKind::tags, remark});
   }
@@ -145,10 +154,28 @@ void Editor::propose(const Revision& revision) {
   store.transaction([&] {
     for (const StoredUnit& unit : store.units({.unit = revision.unit})) {
       StoredRevision proposal{revision, 0, unit.revision, Standing::proposed};
-      proposal.text = as_printed(revision.text, unit);
+      proposal.text = with_own_marks_of(unit.translation.value_or(""), as_printed(revision.text, unit));
       store.insert_revision(proposal);
     }
   });
+}
+
+bool Editor::approve(UnitId unit, RevisionId revision) {
+  const std::vector<EditableUnit> found = unit > 0 ? units({.unit = unit}) : std::vector<EditableUnit>{};
+  if (found.empty() || !found[0].skipped.empty() || found[0].revision != revision || revision == 0) {
+    return false;
+  }
+  Store& store = m_project.store();
+  if (const EditableUnit& read = found[0]; !read.is_edited) {
+    Segment segment{.unit = unit, .source = read.source, .text = read.translation.value_or("")};
+    std::ranges::copy_if(read.findings, std::back_inserter(segment.findings), outlasts_an_edit);
+    m_checks.check_edit(segment);
+    segment.edit =
+        store.insert_revision({{unit, std::string(k_edit_stage), "", segment.text, "approved"}, 0, revision});
+    store.save_findings(segment);
+  }
+  store.set_approved(unit, true);
+  return true;
 }
 
 void Editor::accept_findings(std::span<const UnitId> units) {

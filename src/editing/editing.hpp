@@ -23,7 +23,7 @@ struct PersonsEdit {
   /// The history shows it where a model's name would be. Edits that have none always conflict.
   std::string origin;
   bool keeps_notes = false;   ///< for a change that was not made with the reviewer's notes in mind
-  bool may_be_empty = false;  ///< for a paragraph that was merged into its neighbour
+  bool may_be_empty = false;  ///< for a paragraph that is to be left out
 };
 
 struct EditResult {
@@ -57,6 +57,9 @@ class Editor {
 
   /// A model's answer to a person's request, which waits for their decision.
   void propose(const Revision& revision);
+
+  /// Makes the text a person's, if it is still that revision, and marks it. Returns whether it could.
+  bool approve(UnitId unit, RevisionId revision);
 
   /// Leaves these units as they are, and closes their open findings.
   void accept_findings(std::span<const UnitId> units);

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <set>
 
-#include "book/tags.hpp"
+#include "book/own_marks.hpp"
+#include "book/typesetting.hpp"
 #include "editing/editing.hpp"
 #include "editing/exchange_record.hpp"
 #include "exchange/reconciling.hpp"
 #include "project/source.hpp"
+#include "project/teaching.hpp"
 #include "text/unicode.hpp"
 
 namespace tomeglot {
@@ -37,7 +39,11 @@ class FileImporter {
   Imported run() {
     identify();
     const Handout sent = m_texts.handout(m_record.value_or(m_texts.today()));
-    Returns returns = m_file->compare_with(sent, m_record ? std::optional(m_record->layout) : std::nullopt);
+    Handout shown = sent;
+    if (!m_file->shows_own_marks()) {
+      shown.drop_own_marks();
+    }
+    Returns returns = m_file->compare_with(shown, m_record ? std::optional(m_record->layout) : std::nullopt);
     if (!m_record && !m_order.is_same_book && returns.likeness < 0.5) {
       refuse("less than half of its text is that of");
     }
@@ -48,6 +54,7 @@ class FileImporter {
     }
     store();
     approve(returns.approved, sent);
+    add_comments(returns.comments, sent);
 
     std::ranges::stable_sort(m_remarks, {}, &ImportRemark::unit);
     for (ImportRemark& remark : m_remarks) {
@@ -112,7 +119,12 @@ class FileImporter {
       remark(Kind::unmatched, returned.unit, returned.text, "the source has changed here since the export");
       return;
     }
-    Reconciled reconciled = reconcile(returned.text, history_of(returned.unit, sent), m_record.has_value());
+    const std::string& earlier = sent.text_of(returned.unit);
+    std::string text = m_file->shows_own_marks() ? returned.text : with_own_marks_of(earlier, returned.text);
+    if (const auto& typography = m_editor.typography()) {
+      text = typeset_changes(text, earlier, *typography);
+    }
+    Reconciled reconciled = reconcile(text, history_of(returned.unit, sent), m_record.has_value());
     if (reconciled.outcome == Reconciled::Outcome::known) {
       ++m_result.unchanged;
     } else if (reconciled.outcome == Reconciled::Outcome::outdated) {
@@ -165,6 +177,19 @@ class FileImporter {
     }
   }
 
+  void add_comments(std::vector<ReturnedComment>& comments, const Handout& sent) {
+    m_result.comments = comments.size();
+    if (m_order.dry_run || comments.empty()) {
+      return;
+    }
+    m_project.store().transaction([&] {
+      for (auto& [unit, comment] : comments) {
+        comment.unit = sent.info[unit].id;
+        m_project.store().add_comment(comment);
+      }
+    });
+  }
+
   void remark(Kind kind, size_t unit, std::string_view tagged, std::string message) {
     m_remarks.push_back(
         {kind, unit, text_with_literals(tagged, m_source.book().units[unit].codes), std::move(message)});
@@ -187,7 +212,11 @@ class FileImporter {
 }  // namespace
 
 Imported import_file(Project& project, const ImportOrder& order) {
-  return FileImporter(project, order).run();
+  Imported imported = FileImporter(project, order).run();
+  if (!order.dry_run) {
+    hand_on_edits(project);
+  }
+  return imported;
 }
 
 Json imported_json(const Imported& imported) {
@@ -201,6 +230,7 @@ Json imported_json(const Imported& imported) {
   return {{"changed", imported.changed},
           {"unchanged", imported.unchanged},
           {"approved", imported.approved},
+          {"comments", imported.comments},
           {"left_out", array_of(imported.left_out, remark_json)},
           {"remarks", array_of(imported.remarks, remark_json)}};
 }

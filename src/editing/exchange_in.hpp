@@ -21,6 +21,7 @@ struct Imported {
   size_t changed = 0;  ///< paragraphs
   size_t unchanged = 0;
   size_t approved = 0;  ///< of those, the ones whose findings are now closed
+  size_t comments = 0;  ///< new ones
   std::vector<Remark> left_out;
   std::vector<Remark> remarks;  ///< on what was taken
 };

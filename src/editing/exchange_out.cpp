@@ -16,6 +16,10 @@ void check_order(const ExportOrder& order, const Source& source) {
   if (order.bilingual && (is_one_of(extension, k_tool_extensions) || order.purpose == WordPurpose::table)) {
     throw InputError("{}: it has both languages anyway, so leave out --bilingual", path_text(order.output));
   }
+  if (order.layout != BilingualLayout::source_first && order.purpose == WordPurpose::text) {
+    throw InputError("{}: a file for an editor has the source first. For two columns, give --as table",
+                     path_text(order.output));
+  }
   if (is_one_of(extension, k_tool_extensions)) {
     require_writable(order.output);
   } else if (const auto format = format_named_by(order.output);
@@ -41,6 +45,10 @@ Exported export_project(Project& project, const Source& source, const ExportOrde
   if (!is_for_editor && !is_one_of(extension, k_tool_extensions)) {
     OutputOptions options = remembered_output_options(project);
     options.bilingual = order.bilingual;
+    options.layout = order.layout;
+    options.chapters = order.chapters;
+    options.translator = order.translator.empty() ? options.translator : order.translator;
+    options.author = order.author.empty() ? options.author : order.author;
     return {.is_book = true, .remarks = write_book(project, source, order.output, options)};
   }
 
@@ -48,7 +56,11 @@ Exported export_project(Project& project, const Source& source, const ExportOrde
   ExportRecord record = texts.today();
   record.layout = order.purpose == WordPurpose::table ? WordLayout::table
                                                       : (order.bilingual ? WordLayout::bilingual : WordLayout::book);
+  record.chapters = order.chapters;
   Handout handout = texts.handout(record);
+  if (!is_for_editor && extension != ".jsonl") {
+    handout.drop_own_marks();
+  }
   Exported exported{.is_book = is_for_editor, .can_be_imported = !is_one_of(extension, ".tmx .jsonl")};
   std::string bytes;
   if (exported.can_be_imported) {

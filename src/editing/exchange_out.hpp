@@ -13,6 +13,10 @@ struct ExportOrder {
   fs::path output;
   std::optional<WordPurpose> purpose;
   bool bilingual = false;
+  BilingualLayout layout = BilingualLayout::source_first;
+  std::optional<std::set<int>> chapters;
+  std::string translator;  ///< empty for those of the last run
+  std::string author;
 };
 
 struct Exported {

@@ -18,22 +18,29 @@ std::string stamp_of_book(Project& project) {
   return fmt::format("{:08x}", stable_hash(book) >> 32U);
 }
 
-/// The layout; "unit:revision" for each unit; then the typography.
+/// The layout, and the chapters if it has only some; "unit:revision" for each unit; then the typography.
 std::string lines_of(const ExportRecord& record) {
   std::string revisions;
   for (const auto& [unit, revision] : record.revisions) {
     revisions += fmt::format("{}:{} ", unit, revision);
   }
-  return fmt::format("{}\n{}\n{}", k_word_layouts[record.layout], trim(revisions), record.options.typography_lines());
+  const std::string chapters =
+      join(record.chapters.value_or(std::set<int>()), "", [](int each) { return fmt::format(" {}", each); });
+  return fmt::format("{}{}\n{}\n{}", k_word_layouts[record.layout], chapters, trim(revisions),
+                     record.options.typography_lines());
 }
 
 }  // namespace
 
 ProjectTexts::ProjectTexts(Project& project, const Source& source) : m_project(project), m_source(source) {
   std::vector<EditableUnit> stored;
+  std::map<UnitId, std::vector<Comment>> comments;
   project.store().snapshot([&] {
     stored = Editor(project).units();
     m_history = project.store().history();
+    for (Comment& comment : project.store().comments()) {
+      comments[comment.unit].push_back(std::move(comment));
+    }
     m_today.options = remembered_output_options(project);
   });
   std::ranges::sort(stored, {}, &EditableUnit::id);
@@ -45,7 +52,7 @@ ProjectTexts::ProjectTexts(Project& project, const Source& source) : m_project(p
     }
     info.id = unit->id;
     if (source.book().units[index].skipped.empty()) {
-      info = {unit->id, unit->revision, unit->is_edited, std::move(unit->findings)};
+      info = {unit->id, unit->revision, unit->is_edited, std::move(unit->findings), std::move(comments[unit->id])};
       m_today.revisions.emplace(unit->id, unit->revision);
     }
   }
@@ -67,9 +74,9 @@ Handout ProjectTexts::handout(const ExportRecord& record) const {
               : with_sound_tags(m_source.book().units[index].text, revision->text).text;
     }
   }
-  return {*m_source.document,
-          edition_of(m_project, m_source, std::move(translations), std::move(edits), record.options), std::move(info),
-          m_project.book_name()};
+  Edition edition = edition_of(m_project, m_source, std::move(translations), std::move(edits), record.options);
+  edition.chapters = record.chapters;
+  return {*m_source.document, std::move(edition), std::move(info), m_project.book_name()};
 }
 
 std::string stamp_export(Project& project, const ExportRecord& record, const Handout& handout) {
@@ -88,12 +95,16 @@ bool remember_export(Project& project, const ExportRecord& record, std::string_v
 std::optional<ExportRecord> recall_export(Project& project, std::string_view stamp) {
   const std::string stored = project.store().property(Property::exported, stamp);
   const std::vector<std::string_view> lines = split(stored, '\n');
-  const auto layout = k_word_layouts.parse(lines[0]);
+  const std::vector<std::string_view> head = split(lines[0], ' ');
+  const auto layout = k_word_layouts.parse(head[0]);
   if (!layout || lines.size() < 3) {
     return std::nullopt;
   }
   ExportRecord record{.options = OutputOptions::from_typography_lines({lines[2].data(), stored.data() + stored.size()}),
                       .layout = *layout};
+  for (const std::string_view chapter : std::span(head).subspan(1)) {
+    (record.chapters ? *record.chapters : record.chapters.emplace()).insert(parse_number<int>(chapter).value_or(0));
+  }
   for (const std::string_view pair : split(lines[1], ' ')) {
     record.revisions.emplace(parse_number<UnitId>(pair.substr(0, pair.find(':'))).value_or(0),
                              parse_number<RevisionId>(pair.substr(pair.find(':') + 1)).value_or(0));

@@ -12,6 +12,7 @@ struct ExportRecord {
   std::map<UnitId, RevisionId> revisions;
   OutputOptions options;
   WordLayout layout = WordLayout::book;
+  std::optional<std::set<int>> chapters;
 };
 
 /// The units of a project and all that they have said, at one moment.

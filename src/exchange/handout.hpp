@@ -1,5 +1,6 @@
 #pragma once
 
+#include "book/own_marks.hpp"
 #include "formats/document.hpp"
 #include "store/records.hpp"
 
@@ -11,6 +12,7 @@ struct UnitInfo {
   RevisionId revision = 0;
   bool is_edited = false;
   std::vector<Finding> findings;
+  std::vector<Comment> comments;  ///< of any standing
 };
 
 /// How a Word file is set.
@@ -27,6 +29,15 @@ struct Handout {
 
   const std::vector<Unit>& units() const { return document.book().units; }
 
+  bool includes(const Unit& unit) const { return !edition.chapters || edition.chapters->contains(unit.chapter); }
+
+  /// For a file that cannot show them.
+  void drop_own_marks() {
+    for (std::optional<std::string>& text : edition.translations) {
+      text = text ? std::optional(without_own_marks(*text)) : std::nullopt;
+    }
+  }
+
   /// The source stands in for a missing translation.
   const std::string& text_of(size_t unit) const {
     return edition.translations[unit] ? *edition.translations[unit] : units()[unit].text;
@@ -37,7 +48,7 @@ std::string handout_as_xliff(const Handout& handout);
 std::string handout_as_tmx(const Handout& handout);
 std::string handout_as_jsonl(const Handout& handout, std::span<const StoredRevision> history);
 
-/// With the findings as comments.
+/// With the findings and the open comments as Word's comments.
 std::string handout_as_docx(const Handout& handout, WordLayout layout);
 
 }  // namespace tomeglot

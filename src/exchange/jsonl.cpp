@@ -32,6 +32,9 @@ std::string handout_as_jsonl(const Handout& handout, std::span<const StoredRevis
   std::string lines;
   for (size_t index = 0; index < handout.units().size(); ++index) {
     const Unit& unit = handout.units()[index];
+    if (!handout.includes(unit)) {
+      continue;
+    }
     const UnitInfo& info = handout.info[index];
     const std::optional<std::string>& translation = handout.edition.translations[index];
     const Json line{{"id", info.id},

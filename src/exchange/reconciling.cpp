@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "book/tags.hpp"
-#include "exchange/text_edits.hpp"
+#include "book/text_edits.hpp"
 
 namespace tomeglot {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "book/tags.hpp"
-#include "exchange/text_edits.hpp"
+#include "book/own_marks.hpp"
+#include "book/text_edits.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -17,6 +17,10 @@ struct TagSite {
   std::string tags;
   std::optional<Tag> pair;  ///< if it is one end of a pair and nothing else
 };
+
+ptrdiff_t count_notes(std::string_view text) {
+  return std::ranges::count(text, k_own_note_sign);
+}
 
 bool is_single(const Piece& piece) {
   return piece.tag && piece.tag->shape == Tag::Shape::single;
@@ -116,7 +120,8 @@ class Retagger {
       text += contains(site.range.in(m_edited.text), {&k_line_sign, 1}) ? " " : "";
       copied = std::max(copied, site.range.end);
     }
-    return {tidy_line(text + words({copied, m_edited.text.size()})), join(m_remarks, "; ")};
+    text = tidy_line(text + words({copied, m_edited.text.size()}));
+    return {with_own_marks_of(text, without_own_marks(text)), join(m_remarks, "; ")};
   }
 
  private:
@@ -129,9 +134,20 @@ class Retagger {
   std::string words(ByteRange range) {
     const std::string_view typed = range.in(m_edited.text);
     if (typed.find_first_of(std::string{k_note_sign, k_picture_sign, k_line_sign}) != std::string_view::npos) {
-      remark("a note, a picture or a line break cannot be added");
+      remark("a picture, a line break or another mark of a note cannot be added");
     }
-    return as_words(collapse_spaces(replace_all(typed, {&k_line_sign, 1}, " ")));
+    auto note = m_edited.notes.begin() + count_notes(std::string_view(m_edited.text).substr(0, range.begin));
+    std::string text;
+    for (const char byte : as_words(typed)) {
+      if (byte == k_own_note_sign) {
+        text.append(k_note_start).append(*note++).append(k_note_end);
+      } else if (byte == k_paragraph_sign) {
+        text.append(" ").append(k_paragraph_break);
+      } else {
+        text += byte == k_line_sign ? ' ' : byte;
+      }
+    }
+    return collapse_spaces(text);
   }
 
   void follow_edits() {
@@ -179,7 +195,8 @@ class Retagger {
     for (size_t index = 0; index < m_before.size(); ++index) {
       const std::optional<Tag>& tag = m_before[index].pair;
       if (tag && tag->letter == letter && tag->shape == Tag::Shape::opening) {
-        const auto closing = std::ranges::find(m_before, std::optional(tag->closing()), &TagSite::pair);
+        const auto closing = std::ranges::find(m_before.begin() + static_cast<ptrdiff_t>(index), m_before.end(),
+                                               std::optional(tag->closing()), &TagSite::pair);
         if (closing != m_before.end()) {
           pairs.emplace_back(index, closing - m_before.begin());
         }
@@ -188,7 +205,8 @@ class Retagger {
     return pairs;
   }
 
-  /// A pair that was seen as italics goes where the italics are now. One that is left without any is spare.
+  /// A pair that was seen as italics goes where the italics are now. One that is left without any is spare. Italics
+  /// that no pair is left for are the person's own.
   void follow_look(char look, char letter) {
     const std::vector<ByteRange> old_runs = runs_with(m_shown, look);
     std::vector<ByteRange> free_runs = runs_with(m_edited, look);
@@ -201,6 +219,11 @@ class Retagger {
     for (const auto& pair : pairs_with(letter)) {
       const ByteRange was{m_before[pair.first].range.begin, m_before[pair.second].range.begin};
       const ByteRange now{m_after[pair.first].range.begin, m_after[pair.second].range.begin};
+      if (m_before[pair.first].tags == Tag{Tag::Shape::opening, letter, 0}.spelling()) {
+        std::erase_if(untagged, [&](ByteRange run) { return overlap(run, was); });
+        m_after[pair.first].tags = m_after[pair.second].tags = "";
+        continue;
+      }
       const bool was_seen =
           std::erase_if(untagged, [&](ByteRange run) { return run.begin == was.begin && run.end == was.end; }) > 0;
       const auto run = std::ranges::find_if(free_runs, [&](ByteRange each) { return overlap(each, now); });
@@ -219,8 +242,11 @@ class Retagger {
     for (size_t index = 0; index < std::min(spare.size(), free_runs.size()); ++index) {
       claim(spare[index], free_runs[index]);
     }
-    if (free_runs.size() > spare.size()) {
-      remark("a paragraph can have no more italics or bold than its source has");
+    for (size_t index = spare.size(); index < free_runs.size(); ++index) {
+      const auto [begin, end] = free_runs[index];
+      const Tag own{Tag::Shape::opening, letter, 0};
+      m_after.push_back({{begin, begin}, own.spelling()});
+      m_after.push_back({{end, end}, own.closing().spelling()});
     }
   }
 
@@ -247,20 +273,40 @@ void StyledText::append(const StyledText& more) {
   for (size_t at = 0; at < more.text.size(); ++at) {
     append({&more.text[at], 1}, more.looks[at]);
   }
+  notes.insert(notes.end(), more.notes.begin(), more.notes.end());
 }
 
 StyledText StyledText::slice(ByteRange range) const {
   const std::string_view kept = trim(range.in(text), std::string{' ', k_line_sign, k_paragraph_sign});
-  return kept.empty() ? StyledText() : StyledText{std::string(kept), std::string(range_of(kept, text).in(looks))};
+  if (kept.empty()) {
+    return {};
+  }
+  const auto first = notes.begin() + (notes.empty() ? 0 : count_notes(std::string_view(text).substr(0, range.begin)));
+  return {std::string(kept), std::string(range_of(kept, text).in(looks)), {first, first + count_notes(kept)}};
 }
 
 std::string StyledText::words() const {
   return tidy_line(replace_all(replace_all(text, {&k_line_sign, 1}, " "), {&k_paragraph_sign, 1}, " "));
 }
 
+std::string tagged_text_of(const StyledText& styled) {
+  const StyledText nothing;
+  return Retagger({}, nothing, styled).finish().text;
+}
+
 std::optional<Retagged> retag(std::string_view tagged, const StyledText& shown, const StyledText& edited) {
-  auto sites = find_sites(tagged, shown.text);
-  return sites ? std::optional(Retagger(std::move(*sites), shown, edited).finish()) : std::nullopt;
+  // Notes and breaks are taken from the edited text as if they had just been typed.
+  StyledText bare;
+  for (size_t at = 0; at < shown.text.size(); ++at) {
+    if (const char byte = shown.text[at]; byte != k_own_note_sign) {
+      bare.append(std::string(1, byte == k_paragraph_sign ? ' ' : byte), shown.looks[at]);
+    }
+  }
+  const std::string with_pairs = join(split_tags(tagged), "", [](const Piece& piece) {
+    return std::string(is_single(piece) && piece.tag && piece.tag->is_own() ? "" : piece.text);
+  });
+  auto sites = find_sites(with_pairs, bare.text);
+  return sites ? std::optional(Retagger(std::move(*sites), bare, edited).finish()) : std::nullopt;
 }
 
 }  // namespace tomeglot

@@ -21,6 +21,7 @@ constexpr char k_note_sign = '\1';
 constexpr char k_picture_sign = '\2';
 constexpr char k_line_sign = '\3';
 constexpr char k_paragraph_sign = '\4';
+constexpr char k_own_note_sign = '\5';
 
 constexpr char k_italic_look = 1;
 constexpr char k_bold_look = 2;
@@ -28,7 +29,8 @@ constexpr char k_bold_look = 2;
 /// Text as a word processor shows it, with no two spaces in a row and none at its start.
 struct StyledText {
   std::string text;
-  std::string looks;  ///< those bits, for each byte; none for a space
+  std::string looks;               ///< those bits, for each byte; none for a space
+  std::vector<std::string> notes;  ///< the translator's, as tagged text: one for each of their signs
 
   bool operator==(const StyledText&) const = default;
 
@@ -48,7 +50,10 @@ struct Retagged {
   std::string remark;  ///< what the book cannot follow; empty if it follows all
 };
 
-/// Nothing if `shown` does not show `tagged`.
+/// In own marks: with its italics, bold and notes.
+std::string tagged_text_of(const StyledText& styled);
+
+/// What the source has no tag for becomes an own mark. Nothing if `shown` does not show `tagged`.
 std::optional<Retagged> retag(std::string_view tagged, const StyledText& shown, const StyledText& edited);
 
 }  // namespace tomeglot

@@ -21,6 +21,8 @@ struct ImportRemark {
     merged,
     markup,
     combined,
+    inserted,
+    omitted,
   };
 
   Kind kind;
@@ -30,14 +32,19 @@ struct ImportRemark {
 
   bool is_left_out() const { return kind < Kind::moved; }
 };
-constexpr Names<ImportRemark::Kind, 12> k_import_remarks{{"added", "deleted", "unmatched", "fixed", "conflict",
+constexpr Names<ImportRemark::Kind, 14> k_import_remarks{{"added", "deleted", "unmatched", "fixed", "conflict",
                                                           "outdated", "refused", "moved", "split", "merged", "markup",
-                                                          "combined"}};
+                                                          "combined", "inserted", "omitted"}};
 
 struct ReturnedText {
   size_t unit;
-  std::string text;  ///< tagged; empty if its words are now those of a neighbour
+  std::string text;  ///< tagged; with no words if it is left out
   std::string note;  ///< what the editor had to say
+};
+
+struct ReturnedComment {
+  size_t unit;
+  Comment comment;
 };
 
 /// How a file differs from what went out.
@@ -46,7 +53,8 @@ struct Returns {
   std::vector<size_t> approved;  ///< unchanged, and signed off with all their findings in view
   size_t unchanged = 0;
   std::vector<ImportRemark> remarks;
-  double likeness = 0;  ///< the share of the file that is recognisably this book, from 0 to 1
+  std::vector<ReturnedComment> comments;  ///< the new ones
+  double likeness = 0;                    ///< the share of the file that is recognisably this book, from 0 to 1
 };
 
 /// A file that is back from another tool.
@@ -56,6 +64,9 @@ class ReturnedFile : public NonCopyable {
 
   /// Those of the handouts that it was made from, as far as the tool has kept them. It may repeat them.
   virtual std::vector<std::string> stamps() const = 0;
+
+  /// Whether it can hold a person's own marks.
+  virtual bool shows_own_marks() const { return false; }
 
   /// `layout` is that of the export, if it is known.
   virtual Returns compare_with(const Handout& handout, std::optional<WordLayout> layout) const = 0;

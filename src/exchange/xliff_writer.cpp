@@ -49,7 +49,7 @@ std::string handout_as_xliff(const Handout& handout) {
   const Book& book = handout.document.book();
   std::vector<std::string> chapters(book.chapters.size());
   for (size_t index = 0; index < book.units.size(); ++index) {
-    if (const Unit& unit = book.units[index]; unit.skipped.empty()) {
+    if (const Unit& unit = book.units[index]; unit.skipped.empty() && handout.includes(unit)) {
       chapters.at(unit.chapter - 1) += trans_unit(unit, handout.edition.translations[index], handout.info[index]);
     }
   }

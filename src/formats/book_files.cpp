@@ -49,7 +49,9 @@ std::unique_ptr<Document> read_document(std::string_view bytes, const fs::path& 
 }
 
 WrittenBook write_document(const Document& document, const Edition& edition, Format format) {
-  if (format == document.format()) {
+  const bool has_html = format == Format::epub || format == Format::html;
+  const bool is_rebuilt = edition.chapters || (edition.has_columns() && !has_html);
+  if (format == document.format() && !is_rebuilt) {
     return {document.write(edition)};
   }
   if (format == Format::zipped_fb2) {
@@ -57,7 +59,7 @@ WrittenBook write_document(const Document& document, const Edition& edition, For
     const ZipEntry entry{fmt::format("{}.{}.fb2", edition.name, edition.languages.target.tag), std::move(plain.bytes)};
     return {pack_zip({&entry, 1}), plain.pictures_left_out};
   }
-  if (format == Format::fb2 && document.format() == Format::zipped_fb2) {
+  if (format == Format::fb2 && document.format() == Format::zipped_fb2 && !is_rebuilt) {
     const std::string zipped = document.write(edition);
     const ZipArchive archive(zipped, edition.name);
     return {read_entry(archive, fb2_entry_of(archive))};

@@ -73,6 +73,11 @@ std::vector<Change> Document::changes_of(const Page& page, const std::vector<Pas
 }
 
 std::optional<std::string> Document::translate(const Page& page, const Edition& edition) const {
+  OwnNotes notes;
+  return translate(page, edition, notes);
+}
+
+std::optional<std::string> Document::translate(const Page& page, const Edition& edition, OwnNotes& notes) const {
   const XmlNode root = tree_of(page, m_name);
   const std::vector<Passage> passages = find_passages(root, page.path);
   const std::vector<Change> changes = changes_of(page, passages, edition);
@@ -81,19 +86,50 @@ std::optional<std::string> Document::translate(const Page& page, const Edition& 
   }
   Splicer file(page.bytes);
   const ChangeSet change_set(changes);
+  // In a bilingual book each translation stays beside its source.
+  const BlockShapes shapes(root, edition.bilingual ? std::span<const Change>() : changes, page.bytes);
   const Edition translation_only{.languages = edition.languages};
+  const Writing writing{file, page.role == PageRole::navigation ? translation_only : edition, change_set, shapes,
+                        notes};
   for (const Change& change : changes) {
     if (change.passage.attribute.empty()) {
-      page.syntax->write(change, {file, page.role == PageRole::navigation ? translation_only : edition, change_set});
+      page.syntax->write(change, writing);
     } else {
       set_attribute(file, *change.passage.block, change.passage.attribute, change.text());
     }
   }
+  shapes.apply(file, edition.languages.target.spaces_between_sentences ? " " : "");
+  if (!notes.written.empty()) {
+    page.syntax->add_notes(root, writing);
+  }
   return file.result();
+}
+
+void Document::exclude_other_chapters(std::vector<LooseBlock>& blocks, const Page& page,
+                                      const std::vector<Passage>& passages, const std::set<int>& wanted,
+                                      int& chapter) const {
+  std::map<size_t, int> by_end;
+  for (size_t index = 0; index < passages.size(); ++index) {
+    const auto unit = m_origins.at(page.first_passage + index).own_unit();
+    if (unit && !passages[index].nodes.empty()) {
+      chapter = by_end[passages[index].nodes.back().range.end] = m_book.units[*unit].chapter;
+    }
+  }
+  for (LooseBlock& block : blocks) {
+    const auto next = by_end.upper_bound(block.offset);
+    block.is_excluded = !wanted.contains(next == by_end.end() ? chapter : next->second);
+  }
+}
+
+std::vector<std::string> Document::authors() const {
+  ManuscriptBuilder builder;
+  builder.add_head(tree_of(m_pages.at(0), m_name), m_pages[0].path);
+  return builder.authors();
 }
 
 Manuscript Document::manuscript(const Edition& edition) const {
   ManuscriptBuilder builder;
+  int chapter = 1;
   for (const Page& page : m_pages) {
     if (page.role != PageRole::text) {
       continue;
@@ -104,11 +140,18 @@ Manuscript Document::manuscript(const Edition& edition) const {
     const XmlNode translation = ChangeSet(changes).applied_to(source);
     builder.add_head(translation, page.path);
     std::vector<LooseBlock> blocks = blocks_of_page(translation, page.path);
-    builder.add(edition.bilingual ? interleave(blocks_of_page(source, page.path), std::move(blocks))
-                                  : std::move(blocks));
+    if (edition.bilingual) {
+      blocks = interleave(blocks_of_page(source, page.path), std::move(blocks));
+    }
+    if (edition.chapters) {
+      exclude_other_chapters(blocks, page, passages, *edition.chapters, chapter);
+    }
+    builder.add(std::move(blocks));
   }
-  return builder.finish(edition.name, edition.languages,
-                        [&](const std::string& path) { return read_picture(path, edition); });
+  Manuscript manuscript = builder.finish(edition.name, edition.languages, edition.layout,
+                                         [&](const std::string& path) { return read_picture(path, edition); });
+  manuscript.credits = edition.credits;
+  return manuscript;
 }
 
 std::optional<std::string> Document::read_picture(const std::string& path, const Edition& edition) const {

@@ -24,6 +24,9 @@ class Document : public NonCopyable {
   /// In its own format.
   virtual std::string write(const Edition& edition) const = 0;
 
+  /// As its head names them.
+  std::vector<std::string> authors() const;
+
   Manuscript manuscript(const Edition& edition) const;
 
  protected:
@@ -59,6 +62,7 @@ class Document : public NonCopyable {
 
   /// Nothing if none of its words change.
   std::optional<std::string> translate(const Page& page, const Edition& edition) const;
+  std::optional<std::string> translate(const Page& page, const Edition& edition, OwnNotes& notes) const;
 
   virtual std::optional<std::string> read_picture(const std::string& path, const Edition& edition) const;
 
@@ -67,6 +71,10 @@ class Document : public NonCopyable {
   static XmlNode tree_of(const Page& page, std::string_view place);
 
   std::vector<Change> changes_of(const Page& page, const std::vector<Passage>& passages, const Edition& edition) const;
+
+  /// A block without a passage goes with the next one of its page, or else with `chapter`, the last one so far.
+  void exclude_other_chapters(std::vector<LooseBlock>& blocks, const Page& page, const std::vector<Passage>& passages,
+                              const std::set<int>& wanted, int& chapter) const;
 
   Format m_format;
   std::string m_name;

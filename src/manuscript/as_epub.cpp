@@ -144,7 +144,7 @@ class EpubWriter {
       }
       rows += "</tr>\n";
     }
-    return wrapped("table", rows);
+    return fmt::format("<table{}>{}</table>", attribute_if_any("style", cells[0].is_source ? k_two_columns : ""), rows);
   }
 
   std::string block(const Block& block) {
@@ -189,7 +189,7 @@ class EpubWriter {
     if (!each.reading.empty()) {
       xhtml = wrapped("ruby", xhtml + wrapped("rt", escape_xml(each.reading)));
     }
-    xhtml = with_look(std::move(xhtml), each.look, {"em", "strong", "s", "code", "sup", "sub"});
+    xhtml = with_look(std::move(xhtml), each.look, k_html_looks);
     const std::string url = (each.link.starts_with('#') ? chapter_file(each.index) : "") + each.link;
     return url.empty() ? xhtml : fmt::format("<a{}>{}</a>", attribute_if_any("href", url), xhtml);
   }

@@ -9,11 +9,7 @@ namespace tomeglot {
 namespace {
 
 std::string fb2_author(std::string_view name) {
-  const size_t space = name.rfind(' ');
-  return wrapped("author", space == std::string_view::npos
-                               ? wrapped("nickname", escape_xml(name))
-                               : wrapped("first-name", escape_xml(name.substr(0, space))) +
-                                     wrapped("last-name", escape_xml(name.substr(space + 1))));
+  return wrapped("author", fb2_name(name));
 }
 
 class Fb2Writer {
@@ -45,12 +41,15 @@ class Fb2Writer {
 
  private:
   std::string description() const {
-    const std::string authors = join(m_book.authors, "", fb2_author);
+    const std::string authors = join(m_book.authors, "", [&](const std::string& name) {
+      return fb2_author(look_up(m_book.credits.authors, name).value_or(name));
+    });
     std::string about = "<genre>unrecognised</genre>" + (authors.empty() ? fb2_author("") : authors);
     about += wrapped("book-title", escape_xml(m_book.title));
     about += m_book.description.empty() ? "" : wrapped("annotation", wrapped("p", escape_xml(m_book.description)));
     about += m_book.cover ? wrapped("coverpage", picture({.index = *m_book.cover})) : "";
     about += wrapped("lang", m_book.languages.target.tag) + wrapped("src-lang", m_book.languages.source.tag);
+    about += fb2_translator(m_book.credits) + fb2_sequence(m_book.credits);
     return fmt::format(
         "<description>\n<title-info>{}</title-info>\n<document-info>{}<program-used>Tomeglot</program-used><date/>"
         "<id>{}</id><version>1.0</version></document-info>\n</description>",
@@ -131,8 +130,8 @@ class Fb2Writer {
       } else if (each.kind == Inline::Kind::note_mark) {
         fb2 += fmt::format(R"(<a l:href="#note{0}" type="note">[{0}]</a>)", each.index + 1);
       } else {
-        const std::string words = with_look(each.kind == Inline::Kind::line_break ? " " : escape_xml(each.text),
-                                            each.look, {"emphasis", "strong", "strikethrough", "code", "sup", "sub"});
+        const std::string words =
+            with_look(each.kind == Inline::Kind::line_break ? " " : escape_xml(each.text), each.look, k_fb2_looks);
         fb2 += each.link.empty() ? words : fmt::format("<a{}>{}</a>", attribute_if_any("l:href", each.link), words);
       }
     }

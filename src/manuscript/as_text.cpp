@@ -32,6 +32,9 @@ std::string block_as_text(const Block& block) {
         break;
       case Inline::Kind::note_mark:
         text += fmt::format("[{}]", each.index + 1);
+        break;
+      default:
+        break;
     }
   }
   return block.is_source ? "> " + replace_all(text, "\n", "\n> ") : text;

@@ -101,9 +101,6 @@ std::string Relationships::xml() const {
 }
 
 std::string pack_docx(const Manuscript& book, DocxPart body, const DocxPart& footnotes) {
-  constexpr std::string_view k_separators =
-      R"(<w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>)"
-      R"(<w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>)";
   constexpr std::string_view k_settings =
       R"(<w:footnotePr><w:footnote w:id="-1"/><w:footnote w:id="0"/></w:footnotePr><w:compat><w:compatSetting)"
       R"( w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>)";
@@ -119,7 +116,7 @@ std::string pack_docx(const Manuscript& book, DocxPart body, const DocxPart& foo
       {"docProps/core.xml", core_properties(book)},
       {"word/document.xml", word_part("document", wrapped("w:body", body.content))},
       {"word/_rels/document.xml.rels", body.relationships.xml()},
-      {"word/footnotes.xml", word_part("footnotes", fmt::format("{}{}", k_separators, footnotes.content))},
+      {"word/footnotes.xml", word_part("footnotes", fmt::format("{}{}", k_footnote_separators, footnotes.content))},
       {"word/_rels/footnotes.xml.rels", footnotes.relationships.xml()},
       {"word/styles.xml", word_part("styles", word_styles(book.languages.target))},
       {"word/settings.xml", word_part("settings", k_settings)},

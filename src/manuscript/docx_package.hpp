@@ -5,6 +5,11 @@
 
 namespace tomeglot {
 
+/// The lines that Word draws above the footnotes of a page.
+constexpr std::string_view k_footnote_separators =
+    R"(<w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>)"
+    R"(<w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>)";
+
 /// What a part of a Word file refers to outside itself.
 class Relationships {
  public:

@@ -22,6 +22,13 @@ constexpr const char* k_stands_alone = "#alone";  ///< a paragraph that cannot b
 /// The name of a node of the kind `other` that a reader sees, unlike a comment.
 constexpr const char* k_unparsed_mark = "#mark";
 
+// Nodes of the kind `other` for what a person has added to a translation.
+constexpr const char* k_own_break = "#break";        ///< a new paragraph starts here
+constexpr const char* k_own_joint = "#joint";        ///< the paragraph runs on from the one before
+constexpr const char* k_own_omission = "#omission";  ///< the paragraph is left out
+constexpr const char* k_own_note = "#note";          ///< its children are the note
+constexpr const char* k_is_own = "#own";             ///< an attribute of `em` and `strong`
+
 /// 0 for anything else.
 int heading_level_of(const XmlNode& node);
 

@@ -49,6 +49,11 @@ class PageFlattener {
   };
 
   void read(const XmlNode& node, const Context& outer) {
+    m_offset = node.range.empty() ? m_offset : node.range.begin;
+    if (node.kind == XmlNode::Kind::other) {
+      read_own_mark(node, outer);
+      return;
+    }
     if (node.is_text()) {
       add_text(node.text, outer);
       return;
@@ -77,11 +82,21 @@ class PageFlattener {
     }
   }
 
+  void read_own_mark(const XmlNode& node, const Context& context) {
+    using enum Inline::Kind;
+    if (node.name == k_own_note) {
+      std::vector<LooseBlock> note = blocks_of_page({.name = "p", .children = node.children}, m_path);
+      add({.kind = note_mark, .text = node.text, .own_note = std::move(note.at(0).inlines)}, context);
+    } else if (node.name == k_own_break || node.name == k_own_joint || node.name == k_own_omission) {
+      add({node.name == k_own_break ? paragraph_break : (node.name == k_own_joint ? joint : omission)}, context);
+    }
+  }
+
   void read_content(const XmlNode& element, const Context& context) {
     if (element.name == "br") {
       break_line();
     } else if (element.name == "hr") {
-      m_blocks.push_back({{.kind = Block::Kind::scene_break, .cell = take_cell(context)}, m_places});
+      m_blocks.push_back({{.kind = Block::Kind::scene_break, .cell = take_cell(context)}, m_places, false, m_offset});
     } else if (element.name == "img" || element.name == "svg") {
       read_picture(element, context);
     } else if (element.name == "ruby") {
@@ -166,8 +181,10 @@ class PageFlattener {
   void leave_block(const XmlNode& element, const Context& outer) {
     part(outer);
     if (!outer.is_in_cell && is_one_of(element.name, "td th") && m_cell > Block::Cell::same) {
-      m_blocks.push_back(
-          {{.cell = std::exchange(m_cell, Block::Cell::same)}, m_places});  // an empty one keeps its column
+      m_blocks.push_back({{.cell = std::exchange(m_cell, Block::Cell::same)},
+                          m_places,
+                          false,
+                          m_offset});  // an empty one keeps its column
     }
     if (is_one_of(element.name, "ol ul")) {
       m_counters.pop_back();
@@ -206,7 +223,7 @@ class PageFlattener {
       }
     }
     if (!m_open) {
-      m_open = {{context.kind, context.level, context.is_quoted, false, take_cell(context)}, m_places};
+      m_open = {{context.kind, context.level, context.is_quoted, false, take_cell(context)}, m_places, false, m_offset};
       if (!m_bullet.empty()) {
         m_open->inlines.push_back({.text = std::exchange(m_bullet, ""), .is_bullet = true});
       }
@@ -251,6 +268,7 @@ class PageFlattener {
   std::vector<std::string> m_passed;  ///< places that were entered since the last text, and belong to the next
   std::vector<int> m_counters;        ///< of the open lists; -1 for one with bullets
   std::string m_bullet;
+  size_t m_offset = 0;
   Block::Cell m_cell = Block::Cell::same;
   std::optional<LooseBlock> m_open;
   std::vector<LooseBlock> m_blocks;

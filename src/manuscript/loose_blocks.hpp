@@ -9,6 +9,8 @@ namespace tomeglot {
 struct LooseBlock : Block {
   std::vector<std::string> places;  ///< all that it lies in, its file first
   bool starts_file = false;
+  size_t offset = 0;         ///< about where it starts in the bytes of its file
+  bool is_excluded = false;  ///< its chapter is not to be written
 };
 
 std::vector<LooseBlock> blocks_of_page(const XmlNode& root, const std::string& path);

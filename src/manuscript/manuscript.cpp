@@ -27,7 +27,7 @@ std::string Block::text() const {
   std::string line;
   for (const Inline& each : inlines) {
     line += each.kind == Inline::Kind::text ? each.text : "";
-    line += each.kind == Inline::Kind::line_break ? " " : "";
+    line += each.kind == Inline::Kind::line_break || each.kind == Inline::Kind::paragraph_break ? " " : "";
   }
   return tidy_line(line);
 }

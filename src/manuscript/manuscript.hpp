@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,16 +25,18 @@ struct Look {
 };
 
 struct Inline {
-  enum class Kind { text, line_break, picture, note_mark };
+  /// The last three are a person's, and are gone from a finished manuscript.
+  enum class Kind { text, line_break, picture, note_mark, paragraph_break, joint, omission };
 
   Kind kind = Kind::text;
   std::string text;  ///< of a picture, its alt text
   Look look;
-  std::string link;          ///< a web address, or `#` and the id of a block
-  std::string reading;       ///< ruby
-  size_t index = 0;          ///< of the picture, of the note, or of the chapter that holds the block linked to
-  bool is_declared = false;  ///< a note mark that the markup calls one; the others only look so
-  bool is_bullet = false;    ///< the number or dot of a list item
+  std::string link;              ///< a web address, or `#` and the id of a block
+  std::string reading;           ///< ruby
+  size_t index = 0;              ///< of the picture, of the note, or of the chapter that holds the block linked to
+  bool is_declared = false;      ///< a note mark that the markup calls one; the others only look so
+  bool is_bullet = false;        ///< the number or dot of a list item
+  std::vector<Inline> own_note;  ///< of the mark of a translator's note, until that is among the notes
 };
 
 struct Block {
@@ -45,7 +48,7 @@ struct Block {
   Kind kind = Kind::paragraph;
   int level = 0;  ///< of a heading
   bool is_quoted = false;
-  bool is_source = false;  ///< in a bilingual book, it goes before its translation
+  bool is_source = false;  ///< in a bilingual book
   Cell cell = Cell::none;
   std::string id;  ///< only if a link leads here
   std::vector<Inline> inlines;
@@ -56,9 +59,18 @@ struct Block {
 
 using Blocks = std::span<const Block>;
 
+/// What a library needs to know of a translation, and its source does not say.
+struct Credits {
+  std::string translator;
+  std::string series;
+  int volume = 0;
+  std::map<std::string, std::string> authors;  ///< in the target's script, by their names in the source
+};
+
 struct Manuscript {
   std::string title;
   std::vector<std::string> authors;
+  Credits credits;
   std::string description;
   std::string uuid;
   LanguagePair languages;

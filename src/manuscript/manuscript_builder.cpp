@@ -6,6 +6,7 @@
 #include "container/codecs.hpp"
 #include "manuscript/elements.hpp"
 #include "manuscript/notes.hpp"
+#include "manuscript/reshaping.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -103,32 +104,41 @@ void ManuscriptBuilder::add(std::vector<LooseBlock> blocks) {
   std::ranges::move(blocks, std::back_inserter(m_blocks));
 }
 
-Manuscript ManuscriptBuilder::finish(const std::string& name, const LanguagePair& languages,
+Manuscript ManuscriptBuilder::finish(const std::string& name, const LanguagePair& languages, BilingualLayout layout,
                                      const FileReader& read_file) {
   Manuscript& manuscript = m_manuscript;
   manuscript.title = manuscript.title.empty() ? tidy_line(name) : manuscript.title;
   manuscript.languages = languages;
   manuscript.cover = m_cover.empty() ? std::nullopt : load_picture(m_cover, read_file);
-  load_pictures(read_file);
 
   // The same book gets the same identifier as it grows or is corrected, so that a library replaces its copy.
   const bool is_bilingual = std::ranges::any_of(m_blocks, &Block::is_source);
   manuscript.uuid =
       uuid_for(fmt::format("{} {} {} {}", name, join(manuscript.authors, " "), languages.target.tag, is_bilingual));
 
-  manuscript.notes = take_out_notes(m_blocks);
+  std::vector<LooseChapter> notes = take_out_notes(m_blocks);
+  const auto complete = [&](std::vector<LooseBlock>& blocks, BilingualLayout wanted) {
+    load_pictures(blocks, read_file);
+    lay_out(blocks, wanted);
+    blocks = reshaped(std::move(blocks), languages.target.spaces_between_sentences ? " " : "");
+  };
+  complete(m_blocks, layout);
+  for (LooseChapter& note : notes) {
+    complete(note, layout == BilingualLayout::columns ? BilingualLayout::source_first : layout);
+    note.resize(std::max<size_t>(note.size(), 1));
+  }
   std::vector<LooseChapter> chapters = split_into_chapters(std::move(m_blocks));
   LinkResolver links(chapters);
-  const auto resolve_all = [&](auto& groups) {
-    for (auto& group : groups) {
+  const auto resolve_all = [&](std::vector<LooseChapter>& groups) {
+    for (LooseChapter& group : groups) {
       std::ranges::for_each(group, [&](Block& block) { links.resolve(block); });
     }
   };
   resolve_all(chapters);
-  resolve_all(manuscript.notes);
-  for (LooseChapter& chapter : chapters) {
-    manuscript.chapters.emplace_back(std::move_iterator(chapter.begin()), std::move_iterator(chapter.end()));
-  }
+  resolve_all(notes);
+  const auto finished = [](const LooseChapter& group) { return std::vector<Block>(group.begin(), group.end()); };
+  manuscript.chapters = transformed(chapters, finished);
+  manuscript.notes = transformed(notes, finished);
   return std::move(manuscript);
 }
 
@@ -152,8 +162,8 @@ std::optional<size_t> ManuscriptBuilder::load_picture(const std::string& path, c
   return known->second;
 }
 
-void ManuscriptBuilder::load_pictures(const FileReader& read_file) {
-  for (LooseBlock& block : m_blocks) {
+void ManuscriptBuilder::load_pictures(std::vector<LooseBlock>& blocks, const FileReader& read_file) {
+  for (LooseBlock& block : blocks) {
     for (Inline& each : block.inlines) {
       if (each.kind != Inline::Kind::picture) {
         continue;

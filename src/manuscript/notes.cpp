@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -19,10 +20,14 @@ class NoteFinder {
     }
   }
 
-  std::vector<std::vector<Block>> take_out() {
+  std::vector<std::vector<LooseBlock>> take_out() {
     for (size_t index = 0; index < m_blocks.size(); ++index) {
-      for (Inline& each : m_is_taken[index] ? std::span<Inline>() : m_blocks[index].inlines) {
-        if (each.kind == Inline::Kind::note_mark) {
+      const bool is_shown = !m_is_taken[index] && !m_blocks[index].is_excluded;
+      for (Inline& each : is_shown ? m_blocks[index].inlines : std::span<Inline>()) {
+        if (!each.own_note.empty()) {
+          each.index = m_notes.size();
+          m_notes.push_back({{{.inlines = std::exchange(each.own_note, {})}}});
+        } else if (each.kind == Inline::Kind::note_mark) {
           follow(each, index);
         }
       }
@@ -30,7 +35,7 @@ class NoteFinder {
     take_bare_headings();
     std::vector<LooseBlock> rest;
     for (size_t index = 0; index < m_blocks.size(); ++index) {
-      if (!m_is_taken[index]) {
+      if (!m_is_taken[index] && !m_blocks[index].is_excluded) {
         rest.push_back(std::move(m_blocks[index]));
       }
     }
@@ -78,15 +83,15 @@ class NoteFinder {
     mark.index = *extent.note;
   }
 
-  std::vector<Block> take(const Extent& extent, std::string_view label, size_t marked) {
+  std::vector<LooseBlock> take(const Extent& extent, std::string_view label, size_t marked) {
     const auto leads_back = [&](const Inline& each) {
       const auto target = m_extents.find(each.link);
       return target != m_extents.end() && target->second.begin <= marked && marked < target->second.end;
     };
-    std::vector<Block> note;
+    std::vector<LooseBlock> note;
     for (size_t index = extent.begin; index < extent.end; ++index) {
       m_is_taken[index] = true;
-      Block block = m_blocks[index];
+      LooseBlock block = m_blocks[index];
       std::erase_if(block.inlines, [&](const Inline& each) {
         return each.is_bullet || (each.kind == Inline::Kind::note_mark && leads_back(each));
       });
@@ -102,10 +107,10 @@ class NoteFinder {
         note.push_back(as_part_of_note(std::move(block), note.empty()));
       }
     }
-    return note.empty() ? std::vector<Block>(1) : note;
+    return note.empty() ? std::vector<LooseBlock>(1) : note;
   }
 
-  static Block as_part_of_note(Block block, bool is_first) {
+  static LooseBlock as_part_of_note(LooseBlock block, bool is_first) {
     if (block.level > 0) {
       block.kind = Block::Kind::paragraph;
       block.level = 0;
@@ -145,12 +150,12 @@ class NoteFinder {
   std::vector<LooseBlock>& m_blocks;
   std::vector<bool> m_is_taken;
   std::unordered_map<std::string, Extent> m_extents;
-  std::vector<std::vector<Block>> m_notes;
+  std::vector<std::vector<LooseBlock>> m_notes;
 };
 
 }  // namespace
 
-std::vector<std::vector<Block>> take_out_notes(std::vector<LooseBlock>& blocks) {
+std::vector<std::vector<LooseBlock>> take_out_notes(std::vector<LooseBlock>& blocks) {
   return NoteFinder(blocks).take_out();
 }
 

@@ -2,8 +2,10 @@
 
 #include "book/pseudo.hpp"
 #include "book/typesetting.hpp"
+#include "project/credits.hpp"
 #include "project/project.hpp"
 #include "project/set_aside.hpp"
+#include "util/json.hpp"
 
 namespace tomeglot {
 namespace {
@@ -33,6 +35,8 @@ Edition edition_of(const Source& source, const fs::path& original, Edition editi
     typeset_all(edition.translations, source.book(), *typography);
   }
   edition.bilingual = options.bilingual;
+  edition.layout = options.layout;
+  edition.chapters = options.chapters;
   edition.name = path_text(name_of_book(original).filename());
   edition.read_sibling = reader_within(fs::absolute(original).parent_path());
   return edition;
@@ -72,7 +76,7 @@ fs::path default_output(const fs::path& book, const Source& source, const Langua
                         const OutputOptions& options) {
   return beside(book, target,
                 fmt::format("{}{}{}", options.pseudo ? ".pseudo" : "", options.bilingual ? ".bilingual" : "",
-                            source.document->extension()));
+                            options.extension.empty() ? source.document->extension() : options.extension));
 }
 
 std::string formats_for(const Source& source) {
@@ -88,6 +92,18 @@ void check_output(const fs::path& output, const Source& source) {
                      formats_for(source));
   }
   require_writable(output);
+}
+
+void check_layout(const fs::path& output, const OutputOptions& options) {
+  const Format format = format_named_by(output).value_or(Format::epub);
+  if (options.bilingual && options.layout == BilingualLayout::columns &&
+      (format == Format::text || format == Format::markdown)) {
+    throw InputError("a {} file cannot have two columns. Write .epub, .fb2 or .docx", k_extensions[format]);
+  }
+  if (options.chapters && !can_write(format, Format::epub)) {
+    throw InputError("a {} file is only written whole. For some of its chapters, write .epub, .fb2, .docx or .txt",
+                     k_extensions[format]);
+  }
 }
 
 void refuse_overwriting(const fs::path& output, const Source& source, Project& project) {
@@ -122,6 +138,7 @@ void write_output(Project& project, const fs::path& output, std::string_view byt
 }
 
 Remarks write_book(Project& project, const Source& source, const fs::path& output, const OutputOptions& options) {
+  check_layout(output, options);
   Translations translations(source.unit_ids.size());
   Translations edits(source.unit_ids.size());
   std::map<UnitId, Revision> current = project.store().current_revisions();
@@ -132,14 +149,47 @@ Remarks write_book(Project& project, const Source& source, const fs::path& outpu
       edits[index] = found->second.stage == k_edit_stage ? translations[index] : std::nullopt;
     }
   }
-  const Edition edition = edition_of(project, source, std::move(translations), std::move(edits), options);
+  Edition edition = edition_of(project, source, std::move(translations), std::move(edits), options);
+  if (is_fb2(output)) {
+    edition.credits = credits_of(project, source, options);
+  }
   Remarks remarks;
   write_output(project, output, make_book(source, edition, output, remarks), remarks);
   return remarks;
 }
 
 OutputOptions remembered_output_options(Project& project) {
-  return OutputOptions::from_typography_lines(project.store().property(Property::typography));
+  OutputOptions options = OutputOptions::from_typography_lines(project.store().property(Property::typography));
+  const Json stored = parse_json(project.store().property(Property::settings));
+  const auto setting = [&](std::string_view key) {
+    return text_of(first_item(member(member(member(stored, "settings"), key), "values")));
+  };
+  options.translator = setting("credits.translator");
+  options.author = setting("credits.author");
+  return options;
+}
+
+std::set<int> chapters_to_write(Project& project, const ChapterSelection& selection, bool only_finished) {
+  const std::set<UnitId> unfinished = project.store().unfinished_units();
+  std::set<int> chapters;
+  std::set<int> open;
+  for (const StoredUnit& unit : project.store().units()) {
+    if (selection.contains(unit.chapter) && unit.role != UnitRole::label) {
+      chapters.insert(unit.chapter);
+    }
+    if (only_finished && unit.skipped.empty() && (!unit.translation || unfinished.contains(unit.id))) {
+      open.insert(unit.chapter);
+    }
+  }
+  if (chapters.empty()) {
+    throw InputError("none of these chapters has text of its own. The book has {}",
+                     count_of(project.store().chapter_titles().size(), "chapter"));
+  }
+  std::erase_if(chapters, [&](int chapter) { return open.contains(chapter); });
+  if (chapters.empty()) {
+    throw InputError("no {}chapter is finished yet", selection.ranges.empty() ? "" : "such ");
+  }
+  return chapters;
 }
 
 PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settings& settings) {
@@ -147,6 +197,7 @@ PseudoBook write_pseudo_book(const Source& source, fs::path output, const Settin
   const bool is_named = !output.empty();
   output = is_named ? output : default_output(source.path, source, target, settings.output);
   check_output(output, source);
+  check_layout(output, settings.output);
   check_chapters(source, settings.pipeline.chapters);
 
   const Book& book = source.book();

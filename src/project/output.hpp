@@ -21,6 +21,9 @@ void refuse_overwriting(const fs::path& output, const Source& source, Project& p
 void check_output(const fs::path& output, const Source& source);
 void check_output(const fs::path& output, const Source& source, Project& project);
 
+/// Throws if a file of that name cannot be laid out so, or hold only some chapters.
+void check_layout(const fs::path& output, const OutputOptions& options);
+
 /// What a user should be told about a file that was written.
 using Remarks = std::vector<std::string>;
 
@@ -36,6 +39,9 @@ Remarks write_book(Project& project, const Source& source, const fs::path& outpu
 
 /// A project keeps the options of its last run, so that an export looks the same.
 OutputOptions remembered_output_options(Project& project);
+
+/// Those of the selection, or of those the ones that have been through every stage. Throws if that leaves none.
+std::set<int> chapters_to_write(Project& project, const ChapterSelection& selection, bool only_finished);
 
 struct PseudoBook {
   fs::path output;

@@ -12,7 +12,8 @@ constexpr std::string_view k_role_settings =
     "repeat_last_n presence_penalty extra_body";
 
 bool is_about_style(std::string_view key) {
-  return is_one_of(key, "style honorifics name_order prompts length_ratio") || key.starts_with("typography.");
+  return is_one_of(key, "style honorifics name_order prompts length_ratio format bilingual_layout") ||
+         key.starts_with("typography.") || key.starts_with("credits.");
 }
 
 bool is_about_servers(std::string_view key) {

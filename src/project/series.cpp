@@ -8,6 +8,7 @@
 #include "project/own_files.hpp"
 #include "project/project_glossary.hpp"
 #include "project/set_aside.hpp"
+#include "project/teaching.hpp"
 #include "util/error.hpp"
 
 namespace tomeglot {
@@ -164,6 +165,7 @@ Backstory backstory_of(Project& project) {
   if (SeriesStore* series = project.series()) {
     series->snapshot([&] { backstory.memory = series->memory(0, backstory.volume - 1); });
   }
+  backstory.lessons = [teacher = std::make_shared<Teacher>(project)]() -> const Lessons& { return teacher->lessons(); };
   return backstory;
 }
 
@@ -175,11 +177,9 @@ void save_series_memory(Project& project, const Glossary& glossary) {
   const Store& store = project.store();
   const Backstory own{.volume = project.volume()};
   SeriesMemory memory{.facts = narrators_of(store, own.volume)};
+  add_teachings(project, memory);
   std::set<int> told;  // the contents are no part of the story
   for (const StoredUnit& unit : store.units()) {
-    if (unit.translation) {
-      memory.precedents.push_back({plain_text(unit.source), plain_text(*unit.translation)});
-    }
     if (unit.role != UnitRole::label) {
       told.insert(unit.chapter);
     }

@@ -13,7 +13,7 @@ namespace tomeglot {
 /// `observer` is asked if the series' files have a mass change.
 void join_series(Project& project, const fs::path& folder, std::optional<int> number, Observer* observer = nullptr);
 
-/// What the earlier volumes, the scan and `cards.csv` say.
+/// What the earlier volumes, the scan and `cards.csv` say, and what edits teach. The project must outlive it.
 Backstory backstory_of(Project& project);
 
 /// Hands what the project knows on to the later volumes.

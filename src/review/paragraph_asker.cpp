@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "book/own_marks.hpp"
 #include "book/reserved.hpp"
-#include "book/tags.hpp"
 #include "editing/editing.hpp"
 #include "pipeline/prompting/requests.hpp"
 #include "pipeline/replies/prose.hpp"
+#include "pipeline/stages/variants.hpp"
 #include "project/brief_file.hpp"
 #include "project/project_glossary.hpp"
 #include "project/series.hpp"
@@ -42,13 +43,27 @@ Job job_for_unit(std::vector<Chunk>& chunks, const EditableUnit& unit, const Tas
                           {.chapter = unit.chapter, .segments = {{.unit = unit.id}}});
   }
   const auto segment = std::ranges::find_if(chunk->segments, is_ours);
-  *segment = {.unit = unit.id, .source = unit.source, .text = unit.translation.value_or(""), .step = Step::done};
+  *segment = {.unit = unit.id,
+              .source = unit.source,
+              .text = without_own_marks(unit.translation.value_or("")),
+              .step = Step::done};
   segment->findings = {{FindingKind::note, notes}};
   return {.task = task,
           .route = {task == &k_draft_task ? Stage::draft : Stage::correct, Role::translator},
           .chunk = static_cast<size_t>(chunk - chunks.begin()),
           .segments = {static_cast<size_t>(segment - chunk->segments.begin())},
           .tries = 1};  // which samples more freely than the run did
+}
+
+EditableUnit unit_to_ask_about(Project& project, const Settings& settings, UnitId id) {
+  const std::vector<EditableUnit> units = id > 0 ? Editor(project).units({.unit = id}) : std::vector<EditableUnit>{};
+  if (units.empty() || !units[0].skipped.empty()) {
+    throw WebError(WebError::k_not_found, "there is no such paragraph to translate");
+  }
+  if (project.is_run_by_another() && !names_a_server(settings)) {
+    throw WebError(WebError::k_conflict, "the translation is using the GPU. Pause it, and ask again");
+  }
+  return units[0];
 }
 
 }  // namespace
@@ -70,14 +85,7 @@ const std::vector<Server>& ParagraphAsker::connect(const Settings& settings) {
 
 void ParagraphAsker::ask(Project& project, const Settings& settings, UnitId unit_id, std::string_view instruction) {
   Editor desk(project);
-  const std::vector<EditableUnit> units = unit_id > 0 ? desk.units({.unit = unit_id}) : std::vector<EditableUnit>{};
-  if (units.empty() || !units[0].skipped.empty()) {
-    throw WebError(WebError::k_not_found, "there is no such paragraph to translate");
-  }
-  if (project.is_run_by_another() && !names_a_server(settings)) {
-    throw WebError(WebError::k_conflict, "the translation is using the GPU. Pause it, and ask again");
-  }
-  const EditableUnit& unit = units[0];
+  const EditableUnit unit = unit_to_ask_about(project, settings, unit_id);
   const std::lock_guard lock(m_mutex);
   const std::vector<Server>& servers = connect(settings);
   const ModelBinding& binding = servers.front().bindings.at(k_drafting);
@@ -113,6 +121,35 @@ void ParagraphAsker::ask(Project& project, const Settings& settings, UnitId unit
   const std::string& model = result.model.empty() ? context.model() : result.model;
   desk.propose({unit.id, std::string(k_stages[job.route.stage]), model, answer.text,
                 (notes.empty() ? "translated afresh" : "asked: " + notes) + warning});
+}
+
+std::vector<std::string> ParagraphAsker::variants(Project& project, const Settings& settings, UnitId unit,
+                                                  std::string_view text, std::string_view phrase) {
+  constexpr size_t k_longest_phrase = 400;
+  constexpr size_t k_longest_paragraph = 4000;
+  const std::string words = tidy_line(phrase);
+  if (words.empty() || count_characters(words) > k_longest_phrase) {
+    throw InputError("select a phrase of up to {} characters", k_longest_phrase);
+  }
+  const std::string source = plain_text(unit_to_ask_about(project, settings, unit).source);
+  const std::lock_guard lock(m_mutex);
+  const ModelBinding& binding = connect(settings).front().bindings.at(k_drafting);
+  PipelineOptions options = settings.pipeline;
+  options.brief = read_brief(project);
+  const LanguagePair languages = project.require_languages();
+  const Glossary none({}, languages.source);
+  const Prompts prompts(settings.prompts);
+  ChatRequest request = make_request({options, languages, none, prompts, {}}, k_drafting.stage,
+                                     ask_for_variants(keep_start(source, k_longest_paragraph),
+                                                      keep_start(tidy_line(text), k_longest_paragraph), words),
+                                     binding.options, 2, ++m_round);  // as after two failures, which samples freely
+  request.stage = "variants";
+  const ChatResult result = binding.model->chat(request, m_ending);
+  m_last_used = Clock::now();
+  if (!result.answer) {
+    throw Error("the model gave no variants: {}", result.answer.error().message);
+  }
+  return read_variants(*result.answer, words);
 }
 
 void ParagraphAsker::rest_after(Seconds unused) {

@@ -17,6 +17,10 @@ class ParagraphAsker : private Observer {
   /// of those it translates afresh.
   void ask(Project& project, const Settings& settings, UnitId unit, std::string_view instruction);
 
+  /// Other words for a phrase of the paragraph's `text`, which need not be stored yet.
+  std::vector<std::string> variants(Project& project, const Settings& settings, UnitId unit, std::string_view text,
+                                    std::string_view phrase);
+
   /// Frees the GPU, if nobody has asked for so long. It does not wait for a question that is out.
   void rest_after(Seconds unused);
 

@@ -5,6 +5,7 @@
 
 #include "project/output.hpp"
 #include "project/remembered_settings.hpp"
+#include "project/teaching.hpp"
 #include "review/http_server.hpp"
 #include "text/unicode.hpp"
 #include "util/hash.hpp"
@@ -24,10 +25,9 @@ std::string name_of_project(const fs::path& folder) {
   return fmt::format("{:012x}", stable_hash(path_text(folder)) >> 16U);
 }
 
-fs::path make_project(const fs::path& book, const Settings& settings) {
-  Source source = read_source(book, settings.encoding);
+fs::path make_project(Source& source, const Settings& settings) {
   const LanguagePair languages = languages_of(source, settings);
-  fs::path folder = default_project(book, languages.target);
+  fs::path folder = default_project(source.path, languages.target);
   if (!fs::exists(folder)) {
     Project project(folder, Project::Access::run);
     project.take_in(source, languages, languages.usual_length_ratio());
@@ -86,6 +86,11 @@ void ShelvedBook::keep_safe(Seconds between_backups) {
     if (const auto failure = store.back_up()) {
       std::cerr << *failure << '\n';
     }
+    try {
+      hand_on_edits(m_kept);
+    } catch (const Error& error) {  // the next volume collects them anyway
+      std::cerr << error.what() << '\n';
+    }
     m_writes_backed_up = writes;
     m_backed_up = Clock::now();
   }
@@ -94,6 +99,11 @@ void ShelvedBook::keep_safe(Seconds between_backups) {
 std::vector<EditResult> ShelvedBook::store(std::span<const PersonsEdit> edits) {
   const std::lock_guard lock(m_editing);
   return m_editor.store(edits);
+}
+
+void ShelvedBook::edit(const std::function<void(Editor& editor, Store& store)>& changes) {
+  const std::lock_guard lock(m_editing);
+  m_written.store().transaction([&] { changes(m_editor, m_written.store()); });
 }
 
 FindingsByUnit ShelvedBook::findings(UnitScope scope, std::map<RevisionId, std::string>& proposed) {
@@ -180,13 +190,40 @@ std::shared_ptr<ShelvedBook> Shelf::book(const std::string& name) {
   return m_books.emplace(name, std::make_shared<ShelvedBook>(folder)).first->second;
 }
 
-std::string Shelf::add(std::string_view file_name, std::string_view bytes, const Settings& settings) {
+std::optional<fs::path> Shelf::earlier_version_of(const Source& source, const Language& target) const {
+  constexpr double k_least_share = 0.8;
+  std::pair<double, std::optional<fs::path>> best{k_least_share, std::nullopt};
+  for (const auto& [name, folder] : projects()) {
+    best = is_removed(folder) ? best : std::max(best, {share_of_project_in(source.book(), folder, target), folder});
+  }
+  return best.second;
+}
+
+BookUpdate Shelf::update(const std::string& name, std::string_view file_name, std::string_view bytes, bool is_forced) {
+  if (m_library.empty()) {
+    throw InputError(
+        "this book's file is your own, so the page does not replace it. Run 'tomeglot translate' on the new version "
+        "with --project {}",
+        path_text(m_only));
+  }
+  const std::lock_guard lock(m_mutex);
+  const ScratchFolder scratch;
+  const fs::path file = scratch.file(safe_file_name(file_name));
+  write_file_atomically(file, bytes);
+  try {
+    return update_project(folder_of(name), read_source(file, ""), is_forced);
+  } catch (const InputError& error) {
+    throw InputError("{}", replace_all(error.what(), path_text(file.parent_path() / ""), ""));
+  }
+}
+
+Shelf::Added Shelf::add(std::string_view file_name, std::string_view bytes, const Settings& settings) {
   if (m_library.empty()) {
     throw InputError("this page shows one project. To add books, run 'tomeglot review' without one");
   }
   const fs::path name = to_path(safe_file_name(file_name));
   const std::lock_guard lock(m_mutex);
-  // The same book again is the same work. Another of the same name is not.
+  // The same book again is the same work. Another of the same name need not be.
   fs::path folder = m_library / without_extension(name);
   for (int number = 2;
        fs::exists(folder) && !(fs::exists(folder / name) && read_file(folder / name, SIZE_MAX) == bytes); ++number) {
@@ -195,10 +232,19 @@ std::string Shelf::add(std::string_view file_name, std::string_view bytes, const
   const bool is_new = fs::create_directories(folder);
   try {
     write_file_atomically(folder / name, bytes);
-    return name_of_project(make_project(folder / name, settings));
+    Source source = read_source(folder / name, settings.encoding);
+    if (const auto earlier = is_new ? earlier_version_of(source, target_language(settings)) : std::nullopt) {
+      const BookUpdate update = update_project(*earlier, source, false);
+      fs::remove_all(folder);
+      return {name_of_project(*earlier), update};
+    }
+    return {name_of_project(make_project(source, settings))};
   } catch (const std::exception& error) {
     if (is_new) {
       fs::remove_all(folder);
+    }
+    if (dynamic_cast<const WebError*>(&error) != nullptr) {
+      throw;
     }
     throw InputError("{}", replace_all(error.what(), path_text(folder / ""), ""));
   }

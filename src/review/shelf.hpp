@@ -5,6 +5,7 @@
 #include "editing/editing.hpp"
 #include "project/source.hpp"
 #include "review/child_run.hpp"
+#include "review/new_download.hpp"
 
 namespace tomeglot {
 
@@ -21,10 +22,13 @@ class ShelvedBook {
   Project open() const { return {m_folder, Project::Access::look}; }
   ChildRun& run() { return m_run; }
 
-  /// Checkpoints the store, and backs it up if it has changed.
+  /// Checkpoints the store, and if it has changed backs it up and tells its series.
   void keep_safe(Seconds between_backups);
 
   std::vector<EditResult> store(std::span<const PersonsEdit> edits);
+
+  /// Any other work of a person's, in one transaction.
+  void edit(const std::function<void(Editor& editor, Store& store)>& changes);
 
   /// Also gives the text of each proposal among them.
   FindingsByUnit findings(UnitScope scope, std::map<RevisionId, std::string>& proposed);
@@ -76,8 +80,16 @@ class Shelf {
   /// Throws if there is none, or it is removed.
   std::shared_ptr<ShelvedBook> book(const std::string& name);
 
-  /// Returns the name of its project, which may have been there already. A file that is no book leaves nothing behind.
-  std::string add(std::string_view file_name, std::string_view bytes, const Settings& settings);
+  struct Added {
+    std::string name;  ///< of its project, which may have been there already
+    std::optional<BookUpdate> update;
+  };
+
+  /// A file that has nearly all the text of a book on the shelf updates that book. One that is no book leaves nothing
+  /// behind.
+  Added add(std::string_view file_name, std::string_view bytes, const Settings& settings);
+
+  BookUpdate update(const std::string& name, std::string_view file_name, std::string_view bytes, bool is_forced);
 
   /// Pauses its run and marks it as removed. Nothing is deleted, and adding the same book again restores it too.
   void remove(const std::string& name);
@@ -97,6 +109,7 @@ class Shelf {
  private:
   fs::path folder_of(const std::string& name) const;
   fs::path folder_in_library(const std::string& name) const;
+  std::optional<fs::path> earlier_version_of(const Source& source, const Language& target) const;
   std::vector<RunState> run_states();
 
   fs::path m_only;

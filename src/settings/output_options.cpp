@@ -43,6 +43,15 @@ OutputOptions OutputOptions::from_typography_lines(std::string_view lines) {
 OutputOptions read_output_options(SettingReader& reader) {
   OutputOptions options;
   reader.read("bilingual", options.bilingual);
+  reader.read("bilingual_layout", options.layout, k_bilingual_layouts);
+  options.bilingual |= options.layout != BilingualLayout::source_first;
+  reader.read("format", options.extension);
+  options.extension = options.extension.empty() ? "" : "." + ascii_lower(trim(options.extension, "."));
+  if (!options.extension.empty() && !is_one_of(options.extension, ".epub .fb2 .fb2.zip .docx .txt")) {
+    reader.reject("format", "expected epub, fb2, fb2.zip, docx or txt");
+  }
+  reader.read("credits.translator", options.translator);
+  reader.read("credits.author", options.author);
   reader.read("pseudo", options.pseudo);
   bool enabled = true;
   reader.read("typography.enabled", enabled);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "book/tags.hpp"
+#include "book/own_marks.hpp"
 #include "store/units.hpp"
 #include "text/unicode.hpp"
 
@@ -11,7 +11,7 @@ namespace {
 std::string displaced_message(std::string_view source, std::string_view text) {
   constexpr size_t k_excerpt = 60;
   return fmt::format("{}“{}”. The edit was: {}", k_edit_displaced, keep_start(plain_text(source), k_excerpt),
-                     plain_text(text));
+                     plain_text(with_notes_in_brackets(text)));
 }
 
 void insert_displaced(Database& database, UnitId unit, const std::string& message, std::string_view standing) {
@@ -33,7 +33,7 @@ std::vector<DisplacedEdit> displaced_edits(Database& database) {
       "AND (revisions.id = revision OR standing = 'proposed') ORDER BY position, revisions.id",
       [&](Database::Row& row) {
         if (std::string message = displaced_message(Database::view(row, 2), Database::view(row, 3));
-            !dismissed.contains(message)) {
+            !dismissed.contains(message) && !is_left_out(Database::view(row, 3))) {
           edits.push_back({row.getColumn(0), row.getColumn(1).getUInt(), std::move(message)});
         }
       });

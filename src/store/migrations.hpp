@@ -111,6 +111,38 @@ DROP TABLE old_segments;
 CREATE INDEX segments_by_chunk ON segments (chunk);
 CREATE INDEX segments_by_unit ON segments (unit);
 )sql",
+    R"sql(
+-- An editor's work. From this format on, a revision may hold a person's own marks.
+
+-- A paragraph that a person has read and is content with. Its text is theirs, so no model changes it.
+CREATE TABLE approvals (unit INTEGER PRIMARY KEY REFERENCES units) STRICT;
+
+CREATE TABLE comments (
+  id       INTEGER PRIMARY KEY,
+  unit     INTEGER NOT NULL REFERENCES units,
+  author   TEXT NOT NULL,
+  text     TEXT NOT NULL,
+  quote    TEXT NOT NULL,
+  created  TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+  standing TEXT NOT NULL DEFAULT 'open'
+) STRICT;
+)sql",
+};
+
+constexpr std::array k_series_migrations{
+    R"sql(
+-- What people have taught it.
+
+ALTER TABLE paragraphs ADD COLUMN by_person INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE word_choices (
+  volume     INTEGER NOT NULL REFERENCES volumes ON DELETE CASCADE,
+  source     TEXT NOT NULL,
+  instead_of TEXT NOT NULL,
+  wanted     TEXT NOT NULL,
+  count      INTEGER NOT NULL
+) STRICT;
+)sql",
 };
 
 }  // namespace tomeglot

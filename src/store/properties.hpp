@@ -34,13 +34,17 @@ enum class Property {
   cost,       ///< the sum of what services have reported for the project's requests
   settings,   ///< those that shape the translation, as the last run had them
   ledger,     ///< the visible text of the source that is in no unit
+  dropped,    ///< one for each lesson from edits that a person does not want, by its id
+  handed_on,  ///< one for each volume of a series: a hash of the edits that the series has of it
+  authors,    ///< their names in the target language, by those in the source
 };
 
-constexpr Names<Property, 28> k_properties{
+constexpr Names<Property, 31> k_properties{
     {"source_name",     "source_path",    "source_copy",      "source_hash",    "source_encoding", "source_language",
      "target_language", "length_ratio",   "chunk_tokens",     "typography",     "review_engine",   "review_options",
      "scanned",         "names_due_from", "glossary",         "given_glossary", "overruled_rows",  "applied_glossary",
      "checked_against", "series",         "series_from_here", "volume",         "languages",       "output",
-     "export",          "cost",           "settings",         "ledger"}};
+     "export",          "cost",           "settings",         "ledger",         "dropped",         "handed_on",
+     "authors"}};
 
 }  // namespace tomeglot

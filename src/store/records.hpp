@@ -21,6 +21,9 @@ using RevisionId = int64_t;  ///< a later one is greater; 0 is none
 /// The stage of every revision that a person has made.
 constexpr std::string_view k_edit_stage = "edit";
 
+/// The origin of an edit by which a person has had a word of theirs put into a draft. Nothing is learned from it.
+constexpr std::string_view k_choice_origin = "word choice";
+
 /// What travels as one numbered line: a unit, or a part of one that is too long for a chunk.
 struct Segment {
   UnitId unit = 0;
@@ -33,7 +36,8 @@ struct Segment {
   int batch = 0;           ///< segments go out together while their step, tries and batch agree
   bool sent_back = false;  ///< its correction falls to the translator
   std::vector<Finding> findings;
-  RevisionId edit = 0;  ///< the person's edit that it holds. It is then whole and done, and a change is only proposed.
+  RevisionId edit =
+      0;  ///< the edit that it holds, less its own marks. It is then whole and done, and a change is only proposed.
 };
 
 /// The story of a chapter up to the end of a chunk.
@@ -146,6 +150,36 @@ struct StoredUnit {
   size_t position = 0;      ///< among the book's units
   RevisionId revision = 0;  ///< the current one
   bool is_edited = false;   ///< that is a person's
+  bool is_approved = false;
+};
+
+struct ChapterApprovals {
+  int chapter = 0;
+  int64_t paragraphs = 0;  ///< that are to be translated
+  int64_t approved = 0;
+};
+
+/// A person's remark on a paragraph. One that is deleted is kept, so that a Word file does not bring it back.
+struct Comment {
+  enum class Standing { open, resolved, deleted };
+
+  int64_t id = 0;
+  UnitId unit = 0;
+  std::string author;
+  std::string text;
+  std::string quote;  ///< the words that it is about, if it is not about the whole paragraph
+  std::string created;
+  Standing standing = Standing::open;
+  int chapter = 0;
+};
+constexpr Names<Comment::Standing, 3> k_comment_standings{{"open", "resolved", "deleted"}};
+
+/// A paragraph that a person has changed, and what a model had made of it.
+struct EditedParagraph {
+  UnitId unit = 0;
+  std::string source;
+  std::string before;  ///< empty if no model has translated it
+  std::string after;
 };
 
 /// Why a book's units may differ from the stored ones.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "book/own_marks.hpp"
 #include "book/splitting.hpp"
 #include "store/findings.hpp"
 #include "store/store.hpp"
@@ -13,6 +14,7 @@ struct StoredState {
   bool is_whole = false;  ///< the segment is all of it
   RevisionId current = 0;
   bool is_edited = false;
+  std::string edit;       ///< its text, if it is
   RevisionId draft = 0;   ///< one that has the segment's draft
   RevisionId latest = 0;  ///< one that has its text
 };
@@ -26,7 +28,10 @@ StoredState state_of(Database& file, const Segment& segment) {
         state.is_whole = Database::view(row, 0) == segment.source;
         state.current = row.getColumn(1);
         const RevisionId id = row.getColumn(2);
-        state.is_edited = state.is_edited || (id == state.current && row.getColumn(3).getInt() != 0);
+        if (id == state.current && row.getColumn(3).getInt() != 0) {
+          state.is_edited = true;
+          state.edit = Database::view(row, 4);
+        }
         if (const std::string_view text = Database::view(row, 4); state.is_whole && !text.empty()) {
           state.draft = text == segment.draft ? id : state.draft;
           state.latest = text == segment.text ? id : state.latest;
@@ -43,6 +48,7 @@ RevisionId append_revision(Store& store, Database& file, const Segment& segment,
   revision.parent = state.current;
   if (state.is_edited) {
     revision.standing = segment.edit == state.current ? Standing::proposed : Standing::late;
+    revision.text = with_own_marks_of(segment.edit == state.current ? state.edit : "", text);
     revision.parent =
         segment.edit != 0
             ? segment.edit

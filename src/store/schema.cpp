@@ -25,10 +25,7 @@ CREATE TABLE units (
   revision INTEGER REFERENCES revisions  -- the current one
 ) STRICT;
 
--- The one home of a translation. Nothing here ties a text to the shape of its source, so structure that only the
--- translation has would belong to a revision, and come and go with it. A paragraph that is left out is an empty text,
--- and two that are joined are a long text and an empty one. A split, added emphasis or a translator's note would be a
--- row (revision, place in its text, kind, content) of a new table. Units, segments and findings would stay as they are.
+-- The one home of a translation, with the structure that a person has given it: see book/own_marks.hpp.
 CREATE TABLE revisions (
   id       INTEGER PRIMARY KEY,
   unit     INTEGER NOT NULL REFERENCES units,
@@ -74,6 +71,19 @@ CREATE TABLE findings (
   standing TEXT NOT NULL
 ) STRICT;
 CREATE INDEX findings_by_unit ON findings (unit);
+
+-- A paragraph that a person has read and is content with. Its text is theirs, so no model changes it.
+CREATE TABLE approvals (unit INTEGER PRIMARY KEY REFERENCES units) STRICT;
+
+CREATE TABLE comments (
+  id       INTEGER PRIMARY KEY,
+  unit     INTEGER NOT NULL REFERENCES units,
+  author   TEXT NOT NULL,
+  text     TEXT NOT NULL,
+  quote    TEXT NOT NULL,
+  created  TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+  standing TEXT NOT NULL DEFAULT 'open'
+) STRICT;
 
 -- The work: how far each piece has got. records.hpp and story.hpp explain the columns.
 
@@ -166,7 +176,16 @@ CREATE TABLE summaries (
 CREATE TABLE paragraphs (
   volume      INTEGER NOT NULL REFERENCES volumes ON DELETE CASCADE,
   source      TEXT NOT NULL,
-  translation TEXT NOT NULL
+  translation TEXT NOT NULL,
+  by_person   INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE word_choices (
+  volume     INTEGER NOT NULL REFERENCES volumes ON DELETE CASCADE,
+  source     TEXT NOT NULL,
+  instead_of TEXT NOT NULL,
+  wanted     TEXT NOT NULL,
+  count      INTEGER NOT NULL
 ) STRICT;
 )sql";
 
@@ -177,7 +196,7 @@ Schema project_schema() {
 }
 
 Schema series_schema() {
-  return {"series", 0x544F4D53, k_series_tables, {}};  // "TOMS"
+  return {"series", 0x544F4D53, k_series_tables, k_series_migrations};  // "TOMS"
 }
 
 void migrate(Database& database, const Schema& schema) {

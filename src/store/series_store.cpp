@@ -56,8 +56,25 @@ void SeriesStore::save_memory(int volume, const SeriesMemory& memory, const std:
 
   file.execute("DELETE FROM paragraphs WHERE volume = ?", volume);
   for (const Precedent& precedent : memory.precedents) {
-    file.execute("INSERT INTO paragraphs VALUES (?, ?, ?)", volume, precedent.source, precedent.translation);
+    file.execute("INSERT INTO paragraphs VALUES (?, ?, ?, ?)", volume, precedent.source, precedent.translation,
+                 precedent.by_person);
   }
+
+  file.execute("DELETE FROM word_choices WHERE volume = ?", volume);
+  for (const auto& [source, instead_of, wanted, count, forms] : memory.choices) {
+    file.execute("INSERT INTO word_choices VALUES (?, ?, ?, ?, ?)", volume, source, instead_of, wanted, count);
+  }
+}
+
+std::vector<WordChoice> SeriesStore::choices_of(int volume) const {
+  std::vector<WordChoice> choices;
+  database().query(
+      "SELECT source, instead_of, wanted, count FROM word_choices WHERE volume = ? ORDER BY rowid",
+      [&](Database::Row& row) {
+        choices.push_back({row.getColumn(0), row.getColumn(1), row.getColumn(2), row.getColumn(3).getUInt()});
+      },
+      volume);
+  return choices;
 }
 
 SeriesMemory SeriesStore::memory(int first, int last) const {
@@ -83,8 +100,11 @@ SeriesMemory SeriesStore::memory(int first, int last) const {
       },
       first, last);
   file.query(
-      "SELECT source, translation FROM paragraphs WHERE volume BETWEEN ? AND ? ORDER BY volume, rowid",
-      [&](Database::Row& row) { memory.precedents.push_back({row.getColumn(0), row.getColumn(1)}); }, first, last);
+      "SELECT source, translation, by_person FROM paragraphs WHERE volume BETWEEN ? AND ? ORDER BY volume, rowid",
+      [&](Database::Row& row) {
+        memory.precedents.push_back({row.getColumn(0), row.getColumn(1), row.getColumn(2).getInt() != 0});
+      },
+      first, last);
   return memory;
 }
 

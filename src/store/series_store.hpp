@@ -25,8 +25,9 @@ class SeriesStore : public StoreFile {
   /// Replaces what the volume had handed on. `glossary` is what its translation is in line with.
   void save_memory(int volume, const SeriesMemory& memory, const std::vector<GlossaryEntry>& glossary);
 
-  /// Of the volumes from `first` to `last`.
+  /// Of the volumes from `first` to `last`, without their word choices.
   SeriesMemory memory(int first, int last) const;
+  std::vector<WordChoice> choices_of(int volume) const;
   std::vector<GlossaryEntry> glossary_of(int volume) const;
 };
 

@@ -34,6 +34,18 @@ class Store : public StoreFile {
   /// The open ones, the oldest first.
   std::vector<StoredRevision> proposals(UnitScope scope = {}) const;
 
+  /// The one that was edited last comes last.
+  std::vector<EditedParagraph> edited_paragraphs() const;
+
+  void set_approved(UnitId unit, bool is_approved);
+  std::vector<ChapterApprovals> approvals() const;
+
+  /// In reading order. One whose paragraph is gone is given to the paragraph that has its place.
+  std::vector<Comment> comments() const;
+  int64_t add_comment(const Comment& comment);
+  /// Returns whether there is such a comment.
+  bool set_comment_standing(int64_t id, Comment::Standing standing);
+
   /// What a person is shown: each unit's proposals, the newest first, then the findings that nobody has accepted.
   /// Those of `rechecked` stand in for the stored ones.
   FindingsByUnit open_findings(UnitScope scope = {}, std::span<const Segment> rechecked = {}) const;

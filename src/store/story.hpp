@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,17 @@ struct Episode {
 struct Precedent {
   std::string source;
   std::string translation;
+  bool by_person = false;  ///< so it shows the voice that is wanted
+};
+
+/// Where the source has one word, a person puts their own in the place of the models'.
+struct WordChoice {
+  std::string source;
+  std::string instead_of;  ///< one or more, with commas between
+  std::string wanted;
+  size_t count = 0;  ///< how often they did so
+  std::map<std::string, std::string>
+      forms;  ///< what they put for which form, case-folded. A series does not keep these.
 };
 
 /// What one volume or several hand on to the next.
@@ -59,6 +71,7 @@ struct SeriesMemory {
   std::vector<Episode> episodes;  ///< in reading order
   std::optional<Episode> fold;    ///< the latest summary of all that went before
   std::vector<Precedent> precedents;
+  std::vector<WordChoice> choices;  ///< also those that are too rare so far to be a habit
 };
 
 }  // namespace tomeglot

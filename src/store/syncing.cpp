@@ -174,6 +174,9 @@ class UnitSyncer {
       }
     }
     for (const StoredUnit& unit : before) {
+      if (!match.has_same_wording) {
+        m_store.set_approved(unit.id, false);
+      }
       (match.has_same_wording ? m_sync.edits.restyled : m_sync.edits.changed) += unit.is_edited ? 1 : 0;
       if (unit.is_edited && unit.id != heir.id) {
         dismiss_displaced_edit(m_file, unit);

@@ -15,7 +15,8 @@ StoredUnit unit_in(const Database& database, const Database::Row& row) {
           database.read_enum(k_unit_roles, row.getColumn(6)),
           row.getColumn(7).getUInt(),
           row.getColumn(8),
-          row.getColumn(9).getInt() != 0};
+          row.getColumn(9).getInt() != 0,
+          row.getColumn(10).getInt() != 0};
 }
 
 std::vector<StoredUnit> Store::units(UnitScope scope) const {

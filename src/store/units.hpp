@@ -9,7 +9,8 @@
 namespace tomeglot {
 
 constexpr std::string_view k_select_units =
-    "SELECT units.id, chapter, place, source, skipped, text, role, position, revision, stage = 'edit' "
+    "SELECT units.id, chapter, place, source, skipped, text, role, position, revision, stage = 'edit', "
+    "units.id IN approvals "
     "FROM units LEFT JOIN revisions ON revisions.id = revision ";
 
 /// From a row of that statement.

@@ -1,6 +1,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "book/own_marks.hpp"
 #include "store/findings.hpp"
 #include "store/scope.hpp"
 #include "store/store.hpp"
@@ -34,7 +35,9 @@ void read_segments(Database& file, UnitScope scope, Visit visit) {
                  if (std::exchange(previous, segment.unit) == segment.unit && segment.edit != 0) {
                    return;
                  }
-                 if (segment.edit == 0) {
+                 if (segment.edit != 0) {
+                   segment.draft = segment.text = is_left_out(segment.text) ? "" : without_own_marks(segment.text);
+                 } else {
                    segment.offset = row.getColumn(7);
                    segment.step = file.read_enum(k_steps, row.getColumn(8));
                    segment.tries = row.getColumn(9);

@@ -105,7 +105,7 @@ double Phrasebook::weigh(WordId word) const {
 }
 
 Precedent sentences_around(const Precedent& paragraph, size_t first_word, size_t word_count) {
-  const auto& [source, translation] = paragraph;
+  const auto& [source, translation, by_person] = paragraph;
   const std::vector<std::string_view> words = words_in(source);
   const std::vector<size_t> sources = sentence_borders(source);
   const std::vector<size_t> targets = sentence_borders(translation);

@@ -73,7 +73,7 @@ void take_over_settings(Order& order, Project& project, const GivenOrder& given,
   }
   order.settings = given.load(remembered);
   const bool keeps_output = order.output.empty() && !last.output.empty() && !order.settings.output.pseudo &&
-                            order.settings.output.bilingual == last.bilingual;
+                            !given.flags.contains("format") && order.settings.output.bilingual == last.bilingual;
   order.output = keeps_output ? as_from_here(last.output) : order.output;
   order.reminder = reminder_of(order, keeps_output);
 }

@@ -4,10 +4,13 @@
 
 #include "editing/checking.hpp"
 #include "pipeline/prompting/prompts.hpp"
+#include "project/credits.hpp"
 #include "project/output.hpp"
 #include "project/project_glossary.hpp"
 #include "project/remembered_settings.hpp"
 #include "project/series.hpp"
+#include "project/teaching.hpp"
+#include "translate/author_names.hpp"
 #include "translate/book_brief.hpp"
 #include "translate/hooks.hpp"
 #include "translate/naming.hpp"
@@ -106,6 +109,7 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
                                                                 source, target_language(settings), settings.output)
                                                : order.output;
   check_output(output, source);
+  check_layout(output, settings.output);
   check_chapters(source, m_settings.pipeline.chapters);
   if (!m_settings.log.empty() && (is_same_file(m_settings.log, order.book) || is_same_file(m_settings.log, output))) {
     throw InputError("{}: the log cannot be the book itself. Name another file", path_text(m_settings.log));
@@ -143,6 +147,8 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
   remember_settings(project, settings, order.output);
   const fs::path glossary_file = take_in_names(project, m_settings, m_observer);
 
+  collect_edits_of_series(project);
+
   const auto on_stall = [this, variables](const std::string& server, const std::string& cause) {
     Environment more = variables;
     more.insert({{"TOMEGLOT_SERVER", server}, {"TOMEGLOT_MESSAGE", cause}});
@@ -159,6 +165,9 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
       [&] { return backstory_of(project); },
       RunHooks{path_text(order.book.filename()), &timeline, on_stall, [&] { ticket.let_next_start(); }}};
   options.brief = make_brief(project, pipeline);
+  if (is_fb2(output) && options.mode != Mode::glossary) {
+    spell_authors(project, source, settings.output, pipeline);
+  }
   run_stages(project, source.book(), sync.added > 0, pipeline);
   const auto run = timeline.is_begun() ? read_run_report(folder) : std::nullopt;
   ticket.wait_for_earlier();

@@ -122,6 +122,9 @@ def flawless(request):
         return json.loads(literal[1])
     if request.stage == "draft":
         return request.prose(map(translate, request.paragraphs))
+    if request.stage == "variants":
+        phrase = request.user.rsplit("\n", 1)[-1]
+        return {"variants": [f"{word} {phrase}" for word in ("весьма", "едва ли", "почти")]}
     if request.stage == "glossary":
         nicknames = ", ".join(re.findall(r"^- .*nicknames: (.*)\)$", request.user, re.MULTILINE)).split(", ")
         nicknames = [{"source": name, "target": translate(name)} for name in nicknames if name]

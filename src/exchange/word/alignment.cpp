@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "exchange/text_edits.hpp"
+#include "book/text_edits.hpp"
 #include "util/diff.hpp"
 #include "util/hash.hpp"
 #include "util/strings.hpp"

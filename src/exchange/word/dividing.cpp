@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "exchange/text_edits.hpp"
+#include "book/text_edits.hpp"
 #include "text/sentences.hpp"
 #include "util/strings.hpp"
 
@@ -23,7 +23,8 @@ std::optional<size_t> nearest_cut(std::string_view text, size_t near, size_t ear
     return std::nullopt;
   }
   const size_t cut = std::ranges::min(cuts, {}, [&](size_t at) { return std::max(at, near) - std::min(at, near); });
-  return std::min(text.find_first_not_of(k_note_sign, cut), text.size());  // a mark belongs to the words before it
+  return std::min(text.find_first_not_of(std::string{k_note_sign, k_own_note_sign}, cut),
+                  text.size());  // a mark belongs to the words before it
 }
 
 bool has_only_gaps(std::string_view text) {
@@ -32,24 +33,30 @@ bool has_only_gaps(std::string_view text) {
 
 }  // namespace
 
-std::vector<StyledText> divide(std::span<const StyledText> shown, const StyledText& edited, bool are_paragraphs) {
+std::vector<Share> divide(std::span<const StyledText> shown, const StyledText& edited, bool are_paragraphs) {
   if (shown.size() == 1) {
-    return {edited};
+    return {{edited}};
   }
   const std::string before = as_paragraphs(shown).text;
   const std::string& after = edited.text;
   const OffsetMap map(before, after);
-  std::vector<StyledText> shares;
+  std::vector<Share> shares;
   size_t start = 0;
+  const auto add_share = [&](size_t end) {
+    const size_t first = std::min(after.find_first_not_of(std::string{' ', k_line_sign, k_paragraph_sign}, start), end);
+    const size_t last = first == 0 ? std::string::npos : after.find_last_not_of(' ', first - 1);
+    shares.push_back({edited.slice({std::exchange(start, end), end}),
+                      last != std::string::npos && after[last] != k_paragraph_sign && after[last] != k_line_sign});
+  };
   for (size_t at = before.find(k_paragraph_sign); at != std::string::npos; at = before.find(k_paragraph_sign, at + 1)) {
     size_t cut = std::max(map.start(at), start);
     if (const TextEdit* edit = map.edit_at(at);
         edit != nullptr && !(has_only_gaps(edit->before.in(before)) && has_only_gaps(edit->after.in(after)))) {
       cut = nearest_cut(after, cut, start).value_or(are_paragraphs ? after.size() : cut);
     }
-    shares.push_back(edited.slice({std::exchange(start, cut), cut}));
+    add_share(cut);
   }
-  shares.push_back(edited.slice({start, after.size()}));
+  add_share(after.size());
   return shares;
 }
 

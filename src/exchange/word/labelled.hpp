@@ -12,8 +12,16 @@ constexpr std::string_view k_stamp_bookmark = "_tomeglot_";  ///< Word hides a b
 std::string labelled_docx(const Handout& handout, WordLayout layout);
 
 struct UnitLabel {
+  enum class Kind {
+    first_part,  ///< of the unit, which has more if a person has split it
+    later_part,
+    joint,  ///< it stands where a unit starts that runs on from the one before
+    own_note,
+  };
+
   size_t unit;
   ByteRange range;
+  Kind kind;
 };
 
 std::vector<UnitLabel> find_labels(std::string_view text);

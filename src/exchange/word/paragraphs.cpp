@@ -33,7 +33,10 @@ struct ParagraphCollector {
   std::vector<std::pair<std::string, ByteRange>> note_marks;  ///< where each leads, and the runs that hold it
   WordParagraph open;
   StyledText untracked;
-  std::string instruction;                 ///< of the innermost field
+  std::string instruction;                                    ///< of the innermost field
+  size_t note = 0;                                            ///< the one that is being read
+  std::map<std::string, size_t, std::less<>> comment_starts;  ///< in the open paragraph, by their ids
+  std::map<std::string, WordComment> comments;
   std::vector<const XmlNode*> text_boxes;  ///< of the open paragraph
 
   /// A note or a text box has a `host`: the runs of the paragraph that it belongs to.
@@ -42,6 +45,7 @@ struct ParagraphCollector {
     for (const XmlNode& child : container.children) {
       if (child.has_attribute(k_paragraph_format)) {
         open.flow = flow;
+        open.note = note;
         open.is_inset = host.has_value();
         open.runs = host.value_or(child.content);
         instruction.clear();
@@ -57,6 +61,7 @@ struct ParagraphCollector {
   }
 
   void end_paragraph() {
+    comment_starts.clear();
     WordParagraph paragraph = std::exchange(open, {});
     const std::string before = std::exchange(untracked, {}).trimmed().text;
     if (!is_blank(paragraph.styled.words())) {
@@ -80,6 +85,7 @@ struct ParagraphCollector {
     } else if (node.has_attribute(k_is_object)) {
       instruction += node.attribute(k_field_instruction);
     }
+    follow_comments(node);
     if (node.name == "rt" || updates_itself(node.attribute(k_field_instruction)) ||
         (node.has_attribute(k_look) && updates_itself(instruction))) {
       return;
@@ -93,11 +99,24 @@ struct ParagraphCollector {
     }
   }
 
+  void follow_comments(const XmlNode& node) {
+    if (node.has_attribute(k_comment_start)) {
+      comment_starts.emplace(node.attribute(k_comment_start), open.styled.text.size());
+    } else if (node.has_attribute(k_comment_mark)) {
+      const std::string id(node.attribute(k_comment_mark));
+      const std::string quote =
+          open.styled.slice({look_up(comment_starts, id).value_or(0), open.styled.text.size()}).words();
+      const bool is_after_last = open.styled.text.empty() && !paragraphs.empty();
+      comments[id] = {.quote = quote, .paragraph = paragraphs.size() - (is_after_last ? 1 : 0)};
+    }
+  }
+
   void add_object(const XmlNode& node, Tracking tracking) {
     const char sign = node.name == "br" ? k_line_sign : (node.name == "a" ? k_note_sign : k_picture_sign);
     add({&sign, 1}, 0, tracking);
     if (sign == k_note_sign && !tracking.is_deleted) {
       note_marks.emplace_back(node.attribute("href"), open.runs);
+      open.marked_notes.push_back(note_marks.size());
     }
     for (const XmlNode& child : node.children) {
       if (child.name == "inset" && !child.has_attribute("hidden") && !tracking.is_deleted) {
@@ -130,7 +149,9 @@ WordText read_word_text(const ZipArchive& archive) {
     for (const XmlNode& note : part.children) {
       notes.emplace(fmt::format("/{}#{}", path, note.attribute("id")), &note);
     }
+    collector.note = 0;
     for (const auto& [link, host] : std::vector(collector.note_marks)) {  // a copy, as a note may hold marks too
+      ++collector.note;
       if (const auto note = notes.extract(link)) {
         collector.add_blocks(*note.mapped(), Flow::notes, host);
       }
@@ -139,6 +160,16 @@ WordText read_word_text(const ZipArchive& archive) {
   WordText text{std::move(collector.paragraphs)};
   for (const XmlNode* bookmark : body.root.find_all("bookmarkStart")) {
     text.bookmarks.emplace_back(bookmark->attribute("*:name"));
+  }
+  const XmlNode comments = read(related_part(archive, main, "comments")).root;
+  for (const XmlNode* node : comments.find_all("comment")) {
+    if (auto comment = look_up(collector.comments, std::string(node->attribute("*:id")))) {
+      comment->author = tidy_line(node->attribute("*:author"));
+      comment->text = tidy_line(join(node->find_all("p"), " ", [](const XmlNode* paragraph) {
+        return join(paragraph->find_all("t"), "", &XmlNode::inner_text);
+      }));
+      text.comments.push_back(std::move(*comment));
+    }
   }
   return text;
 }

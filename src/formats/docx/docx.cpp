@@ -1,5 +1,6 @@
 #include "container/codecs.hpp"
 #include "container/xml_entry.hpp"
+#include "formats/docx/added_parts.hpp"
 #include "formats/docx/docx_syntax.hpp"
 #include "formats/docx/parts.hpp"
 #include "formats/html/xml_syntax.hpp"
@@ -41,16 +42,23 @@ class Docx : public Document {
     list(related_parts(m_archive, main, "comments"), PageRole::remarks);
     list(related_parts(m_archive, main, "footer header"), PageRole::navigation);
     add_entries(m_archive, std::move(parts));
+    if (!context->footnotes.empty()) {
+      m_free_note_id = std::max(1, next_id_of(read_xml_entry(m_archive, context->footnotes).root, "footnote"));
+    }
     assemble(styles.find("rPrDefault").find("lang").attribute("*:val"));
   }
 
   std::string write(const Edition& edition) const override {
-    std::map<std::string, std::string> changed;
+    ChangedParts changed;
+    OwnNotes notes{.first_number = m_free_note_id};
     for (const Page& page : pages()) {
-      if (auto translated = translate(page, edition)) {
+      if (auto translated = translate(page, edition, notes)) {
         changed.emplace(page.path,
                         edition.leaves_vertical_writing() ? written_across(*translated) : std::move(*translated));
       }
+    }
+    if (!notes.written.empty()) {
+      add_footnotes(notes, changed);
     }
     for (const std::string& path : {m_styles, m_properties}) {
       if (!path.empty()) {
@@ -62,6 +70,18 @@ class Docx : public Document {
   }
 
  private:
+  void add_footnotes(const OwnNotes& notes, ChangedParts& changed) const {
+    const XmlEntry main = read_xml_entry(m_archive, main_part_of(m_archive));
+    const std::string prefix = prefix_of(main.root, main.bytes);
+    const std::string declaration = attribute_if_any(
+        prefix.empty() ? "xmlns" : fmt::format("xmlns:{}", trim(prefix, ":")), word_namespace_of(main));
+    int id = notes.first_number;
+    const auto footnote = [&](const std::string& paragraph) {
+      return fmt::format(R"(<{0}footnote{1} {0}id="{2}">{3}</{0}footnote>)", prefix, declaration, id++, paragraph);
+    };
+    append_to_part(m_archive, main, "footnotes", join(notes.written, "", footnote), changed);
+  }
+
   static std::string written_across(const std::string& part) {
     const XmlNode root = parse_xml(part, "");
     Splicer file(part);
@@ -95,6 +115,7 @@ class Docx : public Document {
   ZipArchive m_archive;
   std::string m_styles;
   std::string m_properties;
+  int m_free_note_id = 1;
 };
 
 }  // namespace

@@ -222,6 +222,9 @@ class PartReader {
       node.children.push_back(text_node(original.inner_text()));
     } else if (kind == "bookmarkStart") {
       node.attributes.emplace_back("id", original.attribute("*:name"));
+    } else if (m_shows_changes && is_one_of(kind, "commentRangeStart commentReference")) {
+      node.attributes.emplace_back(kind == "commentReference" ? k_comment_mark : k_comment_start,
+                                   original.attribute("*:id"));
     } else if (kind == "fldChar") {
       node.attributes.emplace_back(k_field_border, original.attribute("*:fldCharType"));
     } else if (kind == "instrText") {

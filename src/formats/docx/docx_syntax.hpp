@@ -23,9 +23,11 @@ constexpr const char* k_field_border = "data-field";  ///< begin, separate or en
 constexpr const char* k_field_instruction = "data-instruction";
 
 // Only in a tree that shows tracked changes:
-constexpr const char* k_change = "data-change";    ///< "inserted" or "deleted", on a span or a row
-constexpr const char* k_runs_on = "data-runs-on";  ///< a paragraph whose end is deleted
-constexpr const char* k_look = "data-look";        ///< on all that a run shows: "i" and "b" for italic and bold
+constexpr const char* k_change = "data-change";                ///< "inserted" or "deleted", on a span or a row
+constexpr const char* k_runs_on = "data-runs-on";              ///< a paragraph whose end is deleted
+constexpr const char* k_comment_start = "data-comment-start";  ///< its id
+constexpr const char* k_comment_mark = "data-comment";
+constexpr const char* k_look = "data-look";  ///< on all that a run shows: "i" and "b" for italic and bold
 
 /// What all parts of a Word file share.
 struct DocxContext {
@@ -43,6 +45,8 @@ class DocxSyntax : public Syntax {
 
   XmlNode parse(std::string_view bytes, std::string_view name) const override;
   void write(const Change& change, const Writing& writing) const override;
+  /// They go into another part.
+  void add_notes(const XmlNode& /*root*/, const Writing& /*writing*/) const override {}
 
   /// A part as an editor has left it: what is deleted is still there, and runs and fields are not joined.
   /// A paragraph's `content` is its runs.

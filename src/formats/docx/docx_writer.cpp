@@ -44,9 +44,10 @@ class WordProperties {
   }
 
   std::string as(std::string_view element) const {
-    const std::string markup = join(m_items, "", &Item::second);
-    return markup.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}{1}>", m_prefix, element, markup);
+    return m_items.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}{1}>", m_prefix, element, markup());
   }
+
+  std::string markup() const { return join(m_items, "", &Item::second); }
 
  private:
   using Item = std::pair<std::string, std::string>;
@@ -58,10 +59,11 @@ class WordProperties {
 
 class ParagraphWriter {
  public:
-  ParagraphWriter(const XmlNode& source, const Writing& writing) : m_source(source), m_writing(writing) {
-    const std::string_view name = qualified_name(source, writing.file.original());
-    m_prefix = name.substr(0, name.find(':') + 1);
-  }
+  ParagraphWriter(const Passage& passage, const Writing& writing)
+      : m_passage(passage),
+        m_source(*passage.block),
+        m_writing(writing),
+        m_prefix(prefix_of(m_source, writing.file.original())) {}
 
   void write(bool shows_source) const {
     Splicer& file = m_writing.file;
@@ -69,22 +71,24 @@ class ParagraphWriter {
     // A heading, an item or a note must stay one paragraph, so its source is a line within it.
     const bool has_sibling = shows_source && is_one_of(m_source.name, "blockquote p") &&
                              !m_source.has_attribute(k_is_note) && !m_source.children[0].has_attribute(k_is_framed);
-    bool awaits_source = shows_source && !has_sibling;
-    std::string markup = layout_of(translation, target()).as("pPr");
+    const bool is_source_first = m_writing.edition.has_source_first();
+    bool awaits_source = shows_source && !has_sibling && is_source_first;
+    std::string markup = m_writing.shapes.runs_on(m_source) ? "" : layout_of(translation, target()).as("pPr");
     for (const XmlNode& child : translation.children) {
       if (awaits_source && !child.has_attribute(k_is_framed) && !is_blank(child.inner_text())) {
-        markup += source_runs() + fmt::format("<{0}r><{0}br/></{0}r>", m_prefix);
+        markup += source_runs() + line_break();
         awaits_source = false;
       }
       markup += runs(child, translation.attribute(k_run_format));
     }
+    markup += shows_source && !has_sibling && !is_source_first ? line_break() + source_runs() : "";
     file.replace(m_source.content, markup);
     if (has_sibling) {
       WordProperties layout = layout_of(m_source, m_writing.edition.languages.source);
       layout.remove("framePr pPrChange rPr sectPr");
-      file.replace(m_source.range,
-                   fmt::format("<{0}p>{1}{2}</{0}p>{3}", m_prefix, layout.as("pPr"), source_runs(),
-                               file.read(m_source.start_tag()) + markup + file.read(m_source.end_tag())));
+      file.replace(m_source.range, m_writing.edition.in_order(
+                                       fmt::format("<{0}p>{1}{2}</{0}p>", m_prefix, layout.as("pPr"), source_runs()),
+                                       "", file.read(m_source.start_tag()) + markup + file.read(m_source.end_tag())));
     }
   }
 
@@ -100,16 +104,57 @@ class ParagraphWriter {
     return layout;
   }
 
-  std::string runs(const XmlNode& node, std::string_view format) const {
+  std::string line_break() const { return fmt::format("<{0}r><{0}br/></{0}r>", m_prefix); }
+
+  std::string paragraph_break() const {
+    if (m_passage.unit.role != UnitRole::paragraph || m_source.has_attribute(k_stands_alone)) {
+      return line_break();
+    }
+    WordProperties layout = layout_of(m_source, target());
+    layout.remove("pageBreakBefore pPrChange");
+    return fmt::format("</{0}p><{0}p>{1}", m_prefix, layout.as("pPr"));
+  }
+
+  /// Word has no footnotes in a note or a text box.
+  std::string footnote(const XmlNode& note, std::string_view format) const {
+    if (m_source.has_attribute(k_is_note) || m_passage.is_inset) {
+      return run(note.text, format, false);
+    }
+    const auto raised = [&](std::string_view content) {
+      return fmt::format(R"(<{0}r><{0}rPr><{0}vertAlign {0}val="superscript"/></{0}rPr><{0}{1}/></{0}r>)", m_prefix,
+                         content);
+    };
+    const std::string small = fmt::format(R"(<{0}sz {0}val="20"/>)", m_prefix);
+    const int id = m_writing.notes.next_number();
+    m_writing.notes.written.push_back(
+        fmt::format("<{0}p>{1}{2}{3}</{0}p>", m_prefix, raised("footnoteRef"), run(" ", small, false),
+                    join(note.children, "", [&](const XmlNode& child) { return runs(child, small); })));
+    return raised(fmt::format(R"(footnoteReference {}id="{}")", m_prefix, id));
+  }
+
+  /// `is_enclosed` by an element that would have to be closed for the paragraph to end.
+  std::string runs(const XmlNode& node, std::string_view format, bool is_enclosed = false) const {
     if (node.is_text()) {
       return run(node.text, format, false);
     }
+    if (node.name == k_own_break) {
+      return is_enclosed ? line_break() : paragraph_break();
+    }
+    if (node.name == k_own_note) {
+      return footnote(node, format);
+    }
+    if (node.has_attribute(k_is_own)) {
+      WordProperties font(format, k_run_order, m_prefix);
+      font.set(node.name == "em" ? "i" : "b");
+      return runs(node.children.at(0), font.markup());
+    }
     std::string markup(node.attribute(k_markup_before));
+    is_enclosed = is_enclosed || !markup.empty();
     if (node.has_attribute(k_is_object)) {
       markup += m_writing.file.read(node.range);
     } else if (node.name != "rt") {
       for (const XmlNode& child : node.children) {
-        markup += runs(child, node.has_attribute(k_run_format) ? node.attribute(k_run_format) : format);
+        markup += runs(child, node.has_attribute(k_run_format) ? node.attribute(k_run_format) : format, is_enclosed);
       }
     }
     if (node.has_attribute(k_is_framed)) {
@@ -128,7 +173,7 @@ class ParagraphWriter {
       } else if (fragment.kind == Fragment::Kind::closing) {
         formats.pop_back();
       } else {
-        markup += fragment.node->name == "br" ? fmt::format("<{0}r><{0}br/></{0}r>", m_prefix) : "";
+        markup += fragment.node->name == "br" ? line_break() : "";
         formats.push_back(fragment.node->has_attribute(k_run_format) ? fragment.node->attribute(k_run_format)
                                                                      : formats.back());
       }
@@ -163,16 +208,17 @@ class ParagraphWriter {
                        escape_xml(text));
   }
 
+  const Passage& m_passage;
   const XmlNode& m_source;
   const Writing& m_writing;
-  std::string_view m_prefix;
+  std::string m_prefix;
 };
 
 }  // namespace
 
 void DocxSyntax::write(const Change& change, const Writing& writing) const {
   if (writing.change_set.is_first_of_its_block(change)) {
-    ParagraphWriter(*change.passage.block, writing).write(writing.shows_source_of(change.passage));
+    ParagraphWriter(change.passage, writing).write(writing.shows_source_of(change.passage));
   }
 }
 

@@ -63,13 +63,14 @@ class Epub : public Document {
     for (const std::string& path : m_package.style_sheets) {
       sheets->emplace(path, read_entry(m_archive, path));
     }
+    const bool is_epub3 = m_package.file.root.attribute("version").starts_with('3');
     std::vector<Page> found;
     found.reserve(m_package.contents.size());
     for (const std::string& path : m_package.contents) {
-      found.push_back({path, "", std::make_shared<XhtmlSyntax>(sheets, path)});
+      found.push_back({path, "", std::make_shared<XhtmlSyntax>(sheets, path, is_epub3)});
     }
     for (const std::string& path : m_package.navigation) {
-      found.push_back({path, "", std::make_shared<XhtmlSyntax>(sheets, path), PageRole::navigation});
+      found.push_back({path, "", std::make_shared<XhtmlSyntax>(sheets, path, is_epub3), PageRole::navigation});
     }
     for (const std::string& path : m_package.ncx) {
       found.push_back({path, "", std::make_shared<HeadSyntax>(head_of_ncx), PageRole::navigation});

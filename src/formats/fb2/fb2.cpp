@@ -12,6 +12,23 @@
 namespace tomeglot {
 namespace {
 
+/// The book's own series stays. Its translator does not, as that is one into the source's language.
+void credit_fb2(Splicer& file, const XmlNode& about, const Credits& credits) {
+  if (about.content.empty() || !prefix_of(about, file.original()).empty()) {
+    return;
+  }
+  for (const XmlNode& node : about.children) {
+    if (const auto name = node.name == "author" ? look_up(credits.authors, name_of_fb2_person(node)) : std::nullopt) {
+      file.replace(node.content, fb2_name(*name));
+    } else if (node.name == "translator" && !credits.translator.empty()) {
+      file.replace(node.range, "");
+    }
+  }
+  const XmlNode& sequence = about.child("sequence");
+  file.insert(sequence.exists() ? sequence.range.begin : about.content.end,
+              fb2_translator(credits) + (sequence.attribute("name") == credits.series ? "" : fb2_sequence(credits)));
+}
+
 void declare_fb2(Splicer& file, const XmlNode& root, const Edition& edition) {
   const LanguagePair& languages = edition.languages;
   const XmlNode& description = root.child("description");
@@ -27,6 +44,7 @@ void declare_fb2(Splicer& file, const XmlNode& root, const Edition& edition) {
     file.insert(later == about.children.end() ? about.content.end : later->range.begin,
                 fmt::format("<lang>{}</lang>", languages.target.tag));
   }
+  credit_fb2(file, about, edition.credits);
   if (const XmlNode& id = description.child("document-info").child("id"); id.exists()) {
     set_text(file, id, uuid_for(fmt::format("{} {} {}", id.inner_text(), languages.target.tag, edition.bilingual)));
   }

@@ -62,10 +62,7 @@ XmlNode head_of_fb2(const XmlNode& about) {
     } else if (node.name == "annotation") {
       rename_fb2(head.children.emplace_back(renamed(node, "desc")), k_minor_heading, "");
     } else if (node.name == "author") {
-      const std::string name =
-          fmt::format("{} {} {}", node.child("first-name").inner_text(), node.child("middle-name").inner_text(),
-                      node.child("last-name").inner_text());
-      head.children.push_back(author_node(is_blank(name) ? node.child("nickname").inner_text() : name));
+      head.children.push_back(author_node(name_of_fb2_person(node)));
     } else if (node.name == "coverpage") {
       head.children.push_back(cover_node(trim(node.child("image").attribute("*:href"), "#")));
     }
@@ -73,13 +70,14 @@ XmlNode head_of_fb2(const XmlNode& about) {
   return head;
 }
 
-/// The prefix that the book's own elements have, which is nearly always none.
-std::string emphasis_like(const XmlNode& element, std::string_view bytes) {
-  const std::string_view name = qualified_name(element, bytes);
-  return fmt::format("{}emphasis", name.substr(0, name.find(':') + 1));
-}
-
 }  // namespace
+
+std::string name_of_fb2_person(const XmlNode& person) {
+  const std::string name =
+      fmt::format("{} {} {}", person.child("first-name").inner_text(), person.child("middle-name").inner_text(),
+                  person.child("last-name").inner_text());
+  return tidy_line(is_blank(name) ? person.child("nickname").inner_text() : name);
+}
 
 XmlNode Fb2Syntax::parse(std::string_view bytes, std::string_view name) const {
   XmlNode book = parse_xml(bytes, name);
@@ -107,12 +105,44 @@ std::optional<std::string> Fb2Syntax::source_block(const XmlNode& block, const W
     return std::nullopt;
   }
   return fmt::format("<{0} xml:lang=\"{1}\">{2}</{0}>", name, writing.edition.languages.source.tag,
-                     wrapped(emphasis_like(block, bytes), copy_of(block.children, bytes)));
+                     wrapped(prefix_of(block, bytes) + "emphasis", copy_of(block.children, bytes)));
 }
 
 /// Some of these elements take no markup.
 std::string Fb2Syntax::source_span(Nodes nodes, const Writing& /*writing*/) const {
-  return escape_xml(tidy_line(Change{{}, echo_of(nodes)}.text())) + " / ";
+  return escape_xml(tidy_line(Change{{}, echo_of(nodes)}.text()));
+}
+
+std::optional<XmlSyntax::OwnMarkup> Fb2Syntax::own_markup_in(const XmlNode& block, std::string_view bytes) const {
+  const std::string prefix = prefix_of(block, bytes);
+  constexpr std::string_view k_paragraphs = "p subtitle text-author v";
+  const std::string_view name = qualified_name(block, bytes).substr(prefix.size());
+  return is_one_of(name, k_paragraphs) || is_one_of(name, "td th")
+             ? std::optional(OwnMarkup{prefix, k_fb2_looks, k_paragraphs, " "})
+             : std::nullopt;
+}
+
+std::string Fb2Syntax::write_note(std::string_view content, const OwnMarkup& markup, const Writing& writing) const {
+  const int number = writing.notes.next_number();
+  writing.notes.written.push_back(fmt::format(
+      R"(<{0}section id="tomeglot-note-{1}"><{0}title><{0}p>*{1}</{0}p></{0}title><{0}p>{2}</{0}p></{0}section>)",
+      markup.prefix, number, content));
+  return fmt::format(
+      R"(<{0}a xmlns:l="http://www.w3.org/1999/xlink" l:href="#tomeglot-note-{1}" type="note">[*{1}]</{0}a>)",
+      markup.prefix, number);
+}
+
+void Fb2Syntax::add_notes(const XmlNode& root, const Writing& writing) const {
+  const std::string sections = join(writing.notes.written, "\n") + "\n";
+  const std::vector<const XmlNode*> bodies = root.find_all("body");
+  const auto own = std::ranges::find(bodies, "notes", [](const XmlNode* body) { return body->attribute("name"); });
+  if (own != bodies.end() && !(*own)->content.empty()) {
+    writing.file.insert((*own)->content.end, sections);
+  } else {
+    writing.file.insert(bodies.back()->range.end,
+                        fmt::format("\n<{0}body name=\"notes\">\n{1}</{0}body>",
+                                    prefix_of(*bodies.back(), writing.file.original()), sections));
+  }
 }
 
 }  // namespace tomeglot

@@ -5,6 +5,7 @@
 
 #include "formats/html/own_looks.hpp"
 #include "formats/syntax.hpp"
+#include "manuscript/markup.hpp"
 
 namespace tomeglot {
 
@@ -13,12 +14,27 @@ class XmlSyntax : public Syntax {
  public:
   XmlNode parse(std::string_view bytes, std::string_view name) const override;
   void write(const Change& change, const Writing& writing) const override;
+  void add_notes(const XmlNode& root, const Writing& writing) const override;
 
  protected:
-  /// The source of a bilingual book, to go before the block; nothing if the block cannot have such a sibling.
+  /// What a person's own marks are written with.
+  struct OwnMarkup {
+    std::string prefix;  ///< of the elements
+    LookElements looks;
+    std::string_view paragraphs;  ///< the elements that can be split
+    std::string_view line_break;  ///< for a split in any other
+  };
+
+  /// Nothing if the block can hold only text.
+  virtual std::optional<OwnMarkup> own_markup_in(const XmlNode& block, std::string_view bytes) const;
+
+  /// Adds a translator's note to those of the file, and returns its mark.
+  virtual std::string write_note(std::string_view content, const OwnMarkup& markup, const Writing& writing) const;
+
+  /// The source of a bilingual book, to go beside the block; nothing if the block cannot have such a sibling.
   virtual std::optional<std::string> source_block(const XmlNode& block, const Writing& writing) const;
 
-  /// The same, to go before the translation within its block.
+  /// The same, to go beside the translation within its block.
   virtual std::string source_span(Nodes nodes, const Writing& writing) const;
 
   /// With no id, so that it can stand beside the original.
@@ -26,20 +42,26 @@ class XmlSyntax : public Syntax {
 
  private:
   virtual std::string_view language_attribute() const { return "xml:lang"; }
+  virtual std::string_view span_gap() const { return " "; }  ///< between that and the translation
+  virtual bool has_note_types() const { return false; }      ///< by which a reading system makes a note pop up
+  std::string spell(const Change& change, const Writing& writing) const;
   std::string source_attributes(const XmlNode& model, std::string_view layout, const Edition& edition) const;
 };
 
 /// The page of an EPUB at `path`.
 class XhtmlSyntax : public XmlSyntax {
  public:
-  XhtmlSyntax(std::shared_ptr<const StyleSheets> sheets, std::string path)
-      : m_sheets(std::move(sheets)), m_path(std::move(path)) {}
+  XhtmlSyntax(std::shared_ptr<const StyleSheets> sheets, std::string path, bool is_epub3)
+      : m_sheets(std::move(sheets)), m_path(std::move(path)), m_is_epub3(is_epub3) {}
 
   XmlNode parse(std::string_view bytes, std::string_view name) const override;
 
  private:
+  bool has_note_types() const override { return m_is_epub3; }
+
   std::shared_ptr<const StyleSheets> m_sheets;
   std::string m_path;
+  bool m_is_epub3;
 };
 
 class HtmlSyntax : public XmlSyntax {

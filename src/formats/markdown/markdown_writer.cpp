@@ -29,14 +29,22 @@ std::string escape_markdown(std::string_view text, bool starts_line) {
 
 class MarkdownSpeller {
  public:
-  explicit MarkdownSpeller(const Splicer& file) : m_file(file) {}
+  explicit MarkdownSpeller(const Writing& writing, std::string paragraph_break = "<br>")
+      : m_file(writing.file), m_writing(writing), m_paragraph_break(std::move(paragraph_break)) {}
 
   std::string spell(std::span<const Fragment> fragments) {
     for (size_t index = 0; index < fragments.size(); ++index) {
       const Fragment& fragment = fragments[index];
       if (fragment.kind == Fragment::Kind::text) {
         const size_t line_start = m_text.find_last_of("\r\n") + 1;
-        m_text += escape_markdown(fragment.text, m_text.find_first_not_of(" \t>", line_start) == std::string::npos);
+        add_words(escape_markdown(fragment.text, m_text.find_first_not_of(" \t>", line_start) == std::string::npos),
+                  fragment.look, first_text_of(fragments.subspan(index + 1)));
+      } else if (fragment.kind == Fragment::Kind::paragraph_break) {
+        m_text += m_paragraph_break;
+      } else if (fragment.kind == Fragment::Kind::note) {
+        const std::string mark = fmt::format("[^tr{}]", m_writing.notes.next_number());
+        m_text += mark;
+        m_writing.notes.written.push_back(fmt::format("{}: {}", mark, MarkdownSpeller(m_writing).spell(fragment.note)));
       } else if (fragment.kind == Fragment::Kind::opening) {
         m_starts.push_back(m_text.size());
         m_is_repeat = fragment.is_repeat;
@@ -56,6 +64,14 @@ class MarkdownSpeller {
   static std::string_view first_text_of(std::span<const Fragment> fragments) {
     const auto found = std::ranges::find_if(fragments, [](const Fragment& each) { return !each.text.empty(); });
     return found == fragments.end() ? std::string_view() : found->text;
+  }
+
+  bool ends_in_word() const { return !m_text.empty() && !contains(" \t\r\n(\"'", m_text.substr(m_text.size() - 1)); }
+
+  void add_words(std::string words, const Look& look, std::string_view following) {
+    const std::string marks((look.emphasis ? 1 : 0) + (look.strong ? 2 : 0), '*');
+    const bool is_touched = ends_in_word() || starts_with_letter(following) || !m_starts.empty();
+    m_text += is_touched ? with_look(std::move(words), look, k_html_looks) : marks + words + marks;
   }
 
   /// "Go!" before a link would make a picture of it.
@@ -90,8 +106,7 @@ class MarkdownSpeller {
     const std::string_view words = trim(inside);
     m_text += inside.starts_with(' ') ? " " : "";
     const std::string_view mark = trim(element.start_tag().in(m_file.original()));
-    const bool is_touched = (!m_text.empty() && !contains(" \t\r\n(\"'", m_text.substr(m_text.size() - 1))) ||
-                            (!inside.ends_with(' ') && starts_with_letter(following));
+    const bool is_touched = ends_in_word() || (!inside.ends_with(' ') && starts_with_letter(following));
     if (!words.empty()) {
       m_text += is_touched ? fmt::format("<{0}>{1}</{0}>", element.name, words) : fmt::format("{0}{1}{0}", mark, words);
     }
@@ -103,6 +118,8 @@ class MarkdownSpeller {
   }
 
   const Splicer& m_file;
+  const Writing& m_writing;
+  std::string m_paragraph_break;
   std::string m_text;
   bool m_is_repeat = false;      ///< of the innermost span, which then holds only text
   std::vector<size_t> m_starts;  ///< of the open spans, whose marks are chosen when they close
@@ -135,18 +152,27 @@ void MarkdownSyntax::write(const Change& change, const Writing& writing) const {
   if (writing.change_set.is_first_of_its_block(change)) {
     keep_link_labels(block, file);
   }
-  std::string markdown = MarkdownSpeller(file).spell(change.fragments);
-  const bool is_quoted_before =
-      writing.shows_source_of(passage) && passage.fills_block && block.has_attribute("data-top");
-  if (writing.shows_source_of(passage) && !is_quoted_before) {
-    markdown = fmt::format("<small>{}</small><br>{}", MarkdownSpeller(file).spell(echo_of(passage.nodes)), markdown);
+  const Edition& edition = writing.edition;
+  const bool is_whole_paragraph = passage.fills_block && block.has_attribute("data-top");
+  const bool can_split = is_whole_paragraph && std::ranges::any_of(block.children, [&](const XmlNode& child) {
+                           return &child == passage.nodes.data();  // no marks are open around it
+                         });
+  const std::string blank_line = fmt::format("{0}{0}", line_end_of(bytes));
+  std::string markdown = MarkdownSpeller(writing, can_split ? blank_line : "<br>").spell(change.fragments);
+  if (writing.shows_source_of(passage) && !is_whole_paragraph) {
+    markdown =
+        edition.in_order(wrapped("small", MarkdownSpeller(writing).spell(echo_of(passage.nodes))), "<br>", markdown);
   }
   file.replace(range_of(passage, bytes), std::move(markdown));
-  if (is_quoted_before) {
+  if (writing.shows_source_of(passage) && is_whole_paragraph) {
     const ByteRange paragraph{block.children.front().range.begin, block.children.back().range.end};
-    file.replace(paragraph, fmt::format("> {0}{1}{1}{2}", MarkdownSpeller(file).spell(echo_of(block.children)),
-                                        line_end_of(bytes), file.read(paragraph)));
+    file.replace(paragraph, edition.in_order("> " + MarkdownSpeller(writing).spell(echo_of(block.children)), blank_line,
+                                             file.read(paragraph)));
   }
+}
+
+void MarkdownSyntax::add_notes(const XmlNode& /*root*/, const Writing& writing) const {
+  append_paragraphs(writing.file, writing.notes.written);
 }
 
 }  // namespace tomeglot

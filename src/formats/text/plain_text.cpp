@@ -38,24 +38,50 @@ class PlainTextSyntax : public Syntax {
 
   void write(const Change& change, const Writing& writing) const override {
     Splicer& file = writing.file;
-    std::string text;
+    const std::string_view bytes = file.original();
+    const ByteRange block = change.passage.block->range;
+    std::string line;
     for (const Fragment& fragment : change.fragments) {
-      const bool opens = fragment.kind == Fragment::Kind::opening;
-      if (fragment.kind == Fragment::Kind::text) {
-        text += fragment.text;
+      using enum Fragment::Kind;
+      if (fragment.kind == paragraph_break) {
+        line += gap_beside(block, bytes);
+      } else if (fragment.kind == note) {
+        const std::string mark = fmt::format("[*{}]", writing.notes.next_number());
+        line += mark;
+        writing.notes.written.push_back(fmt::format("{} {}", mark, join(fragment.note, "", words_of)));
+      } else if (fragment.node == nullptr) {
+        line += words_of(fragment);
       } else {
-        text +=
-            (fragment.kind == Fragment::Kind::whole ? fragment.node->range
-                                                    : (opens ? fragment.node->start_tag() : fragment.node->end_tag()))
-                .in(file.original());
+        const XmlNode& node = *fragment.node;
+        line += (fragment.kind == whole ? node.range : (fragment.kind == opening ? node.start_tag() : node.end_tag()))
+                    .in(bytes);
       }
     }
-    file.replace(range_of(change.passage, file.original()), std::move(text));
+    file.replace(range_of(change.passage, bytes), std::move(line));
     if (writing.shows_source_of(change.passage)) {
-      const ByteRange block = change.passage.block->range;
-      file.replace(block, fmt::format("> {}{}{}", tidy_line(block.in(file.original())), line_end_of(file.original()),
-                                      file.read(block)));
+      file.replace(block,
+                   writing.edition.in_order("> " + tidy_line(block.in(bytes)), line_end_of(bytes), file.read(block)));
     }
+  }
+
+  void add_notes(const XmlNode& /*root*/, const Writing& writing) const override {
+    append_paragraphs(writing.file, writing.notes.written);
+  }
+
+ private:
+  static std::string words_of(const Fragment& fragment) {
+    return fmt::format("{0}{1}{2}{1}{0}", fragment.look.strong ? "**" : "", fragment.look.emphasis ? "_" : "",
+                       fragment.text);
+  }
+
+  /// The smaller of the gaps around a paragraph: a line end or two, and the indent.
+  static std::string gap_beside(ByteRange block, std::string_view bytes) {
+    const size_t start = block.begin == 0 ? 0 : bytes.find_last_not_of(k_ascii_spaces, block.begin - 1) + 1;
+    const size_t end = bytes.find_first_not_of(k_ascii_spaces, block.end);
+    const std::string_view after = end == std::string_view::npos ? "" : ByteRange{block.end, end}.in(bytes);
+    const std::string_view before = start == 0 ? "" : ByteRange{start, block.begin}.in(bytes);
+    const std::string_view gap = before.empty() || (!after.empty() && after.size() < before.size()) ? after : before;
+    return gap.empty() ? fmt::format("{0}{0}", line_end_of(bytes)) : std::string(gap);
   }
 };
 

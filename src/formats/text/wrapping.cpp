@@ -73,6 +73,16 @@ bool looks_finished(std::string_view line) {
   return characters.empty() || is_any_of(characters.back(), U".!?…:\"'”’»)。！？」』");
 }
 
+void append_paragraphs(Splicer& file, std::span<const std::string> paragraphs) {
+  const std::string_view bytes = file.original();
+  const std::string_view line_end = line_end_of(bytes);
+  std::string text(bytes.ends_with(line_end) ? "" : line_end);
+  for (const std::string& paragraph : paragraphs) {
+    text.append(line_end).append(paragraph).append(line_end);
+  }
+  file.insert(bytes.size(), text);
+}
+
 std::string_view line_end_of(std::string_view text) {
   const size_t at = text.find_first_of("\r\n");
   return at == std::string_view::npos ? "\n" : text.substr(at, text.substr(at).starts_with("\r\n") ? 2 : 1);

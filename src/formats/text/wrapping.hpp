@@ -1,7 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
+
+#include "container/splice.hpp"
 
 namespace tomeglot {
 
@@ -11,6 +14,9 @@ std::vector<std::string_view> split_paragraphs(std::string_view text);
 
 /// Whether the text before a line's end looks complete.
 bool looks_finished(std::string_view line);
+
+/// At the end of the file, each after a blank line.
+void append_paragraphs(Splicer& file, std::span<const std::string> paragraphs);
 
 /// The first one in the text.
 std::string_view line_end_of(std::string_view text);

@@ -4,8 +4,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "book/own_marks.hpp"
 #include "book/tag_repair.hpp"
-#include "book/tags.hpp"
 #include "formats/units/gutenberg.hpp"
 #include "text/alphabet.hpp"
 #include "text/unicode.hpp"
@@ -46,7 +46,12 @@ std::optional<std::string> TextOrigin::translate(const Unit& source, const Book&
       continue;
     }
     const std::string& original = book.units[*part.unit].text;
-    const std::string& translation = translations.at(*part.unit) ? *translations[*part.unit] : original;
+    std::string translation = translations.at(*part.unit).value_or(original);
+    if (!m_own_unit) {  // a label takes no markup, and must say something
+      const bool is_label = book.units[*part.unit].role == UnitRole::label;
+      translation = is_label ? with_notes_in_brackets(translation) : without_own_marks(translation);
+      translation = is_left_out(translation) ? original : translation;
+    }
     is_changed |= translation != original;
     if (original == source.text) {
       return is_changed ? std::optional(translation) : std::nullopt;
@@ -101,8 +106,8 @@ BookBuilder::Result BookBuilder::finish() {
   std::vector<TextOrigin> origins;
   origins.reserve(m_entries.size());
   for (size_t index = 0; index < m_entries.size(); ++index) {
-    origins.emplace_back(own_units[index] ? std::vector<TextOrigin::Part>{{own_units[index]}}
-                                          : borrow(m_entries[index]));
+    const std::optional<size_t> own = own_units[index];
+    origins.push_back(own ? TextOrigin(*own) : TextOrigin(borrow(m_entries[index])));
   }
   return {std::move(m_book), std::move(origins)};
 }

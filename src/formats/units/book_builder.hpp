@@ -14,13 +14,17 @@ class TextOrigin {
     std::string text;  ///< if there is no unit
   };
 
+  explicit TextOrigin(size_t own_unit) : m_parts{{own_unit}}, m_own_unit(own_unit) {}
   explicit TextOrigin(std::vector<Part> parts) : m_parts(std::move(parts)) {}
+
+  std::optional<size_t> own_unit() const { return m_own_unit; }
 
   /// With the tags of `source`. Nothing if it stays as it is.
   std::optional<std::string> translate(const Unit& source, const Book& book, const Translations& translations) const;
 
  private:
   std::vector<Part> m_parts;
+  std::optional<size_t> m_own_unit;
 };
 
 /// Makes one book of the passages of its files.

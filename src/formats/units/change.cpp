@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "book/tags.hpp"
+#include "book/own_marks.hpp"
 #include "formats/units/inline_text.hpp"
 #include "formats/units/same_place.hpp"
 #include "text/unicode.hpp"
@@ -29,7 +29,11 @@ class Arranger {
   std::vector<Fragment> arrange(std::string_view tagged) {
     place_unseen(tagged);
     for (const Piece& piece : split_tags(tagged)) {
-      piece.tag ? add_tag(*piece.tag) : add_piece(piece.text);
+      if (piece.tag && piece.tag->is_own()) {
+        add_own_mark(piece, *piece.tag);
+      } else {
+        piece.tag ? add_tag(*piece.tag) : add_piece(piece.text);
+      }
     }
     add_unseen_up_to(std::string::npos);
     return std::move(m_fragments);
@@ -47,6 +51,25 @@ class Arranger {
     };
     m_begins = placed(&ByteRange::begin);
     m_ends = placed(&ByteRange::end);
+  }
+
+  void add_own_mark(const Piece& piece, const Tag& tag) {
+    if (tag.shape != Tag::Shape::single) {
+      (tag.letter == 'b' ? m_look.strong : m_look.emphasis) = tag.shape == Tag::Shape::opening;
+    } else if (tag.letter == k_break_letter) {
+      const auto last = std::find_if(m_fragments.rbegin(), m_fragments.rend(),
+                                     [](const Fragment& each) { return each.kind == Fragment::Kind::text; });
+      if (last != m_fragments.rend() && last->text.ends_with(' ')) {
+        last->text.pop_back();
+      }
+      m_fragments.push_back({Fragment::Kind::paragraph_break, " "});
+    } else if (tag.letter == k_note_letter) {
+      const Passage none;
+      (m_open_links > 0 ? m_held_back : m_fragments)
+          .push_back({.kind = Fragment::Kind::note,
+                      .text = fmt::format(" [{}]", plain_text(text_of_note(piece))),
+                      .note = Arranger(none).arrange(text_of_note(piece))});
+    }
   }
 
   void add_tag(const Tag& tag) {
@@ -144,7 +167,7 @@ class Arranger {
       m_fragments.push_back({Fragment::Kind::opening, "", span, true});
     }
     if (!text.empty()) {
-      m_fragments.push_back({Fragment::Kind::text, std::string(text)});
+      m_fragments.push_back({.kind = Fragment::Kind::text, .text = std::string(text), .look = m_look});
     }
     if (span != nullptr) {
       m_fragments.push_back({Fragment::Kind::closing, "", span});
@@ -199,11 +222,34 @@ class Arranger {
   size_t m_next_unseen = 0;
   size_t m_offset = 0;
   std::optional<OpenSpan> m_span;  ///< an unseen one
+  Look m_look;
   int m_depth = 0;
   int m_open_looks = 0;
   int m_open_links = 0;
   bool m_is_spaced = false;  ///< a space after a line break was only for the model
 };
+
+std::vector<Fragment> closed_at_breaks(std::vector<Fragment> fragments) {
+  using enum Fragment::Kind;
+  std::vector<Fragment> result;
+  std::vector<const XmlNode*> open;
+  for (Fragment& fragment : fragments) {
+    const bool is_break = fragment.kind == paragraph_break;
+    if (fragment.kind == opening) {
+      open.push_back(fragment.node);
+    } else if (fragment.kind == closing && !open.empty()) {
+      open.pop_back();
+    }
+    for (size_t index = is_break ? open.size() : 0; index-- > 0;) {
+      result.push_back({closing, "", open[index]});
+    }
+    result.push_back(std::move(fragment));
+    for (size_t index = 0; is_break && index < open.size(); ++index) {
+      result.push_back({opening, "", open[index], true});
+    }
+  }
+  return result;
+}
 
 void add_echo(Nodes nodes, std::vector<Fragment>& fragments) {
   for (const XmlNode& node : nodes) {
@@ -225,7 +271,8 @@ void add_echo(Nodes nodes, std::vector<Fragment>& fragments) {
 }  // namespace
 
 Change reword(const Passage& passage, std::string_view tagged) {
-  return {passage, Arranger(passage).arrange(tagged)};
+  const bool is_empty = is_blank(text_with_literals(tagged, passage.unit.codes));
+  return {passage, closed_at_breaks(Arranger(passage).arrange(tagged)), is_joined(tagged), is_empty};
 }
 
 std::vector<Fragment> echo_of(Nodes nodes) {

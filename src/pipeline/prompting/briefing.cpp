@@ -138,10 +138,9 @@ std::string brief_previous(const StageContext& context) {
 }
 
 /// Leaves out any that would teach a wrong name.
-std::string brief_phrases(const StageContext& context) {
-  Room room(context.setup().budget.summary_characters);
+std::string list_precedents(const StageContext& context, std::span<const Precedent> precedents, Room room) {
   std::vector<std::string> lines;
-  for (const Precedent& precedent : context.memory().precedents(context.job().chunk, source_of_job(context))) {
+  for (const Precedent& precedent : precedents) {
     const std::string line = fmt::format("- {} = {}", precedent.source, precedent.translation);
     if (inspect_names(context.checker().sample(precedent.source, precedent.translation)).faults.empty() &&
         room.take(line)) {
@@ -149,6 +148,36 @@ std::string brief_phrases(const StageContext& context) {
     }
   }
   return join(lines, "\n");
+}
+
+/// As lines of the glossary, so that every stage which is told the names keeps to these words too.
+std::string brief_choices(const StageContext& context) {
+  const auto& lessons = context.memory().backstory().lessons;
+  Room room(3 * context.setup().budget.summary_characters);
+  std::string lines;
+  for (const Lessons::Choice* choice :
+       lessons ? lessons().choices_for(source_of_job(context)) : std::vector<const Lessons::Choice*>()) {
+    const std::string line = fmt::format("{} = {} (the editor's word)", choice->source, choice->wanted);
+    lines += context.setup().glossary.find_in(choice->source).empty() && room.take(line) ? "\n" + line : "";
+  }
+  return lines;
+}
+
+/// The word choices take their room first.
+std::string brief_phrases(const StageContext& context) {
+  const size_t room = context.setup().budget.summary_characters;
+  return list_precedents(context, context.memory().precedents(context.job().chunk, source_of_job(context)),
+                         Room(room - std::min(room, count_characters(brief_choices(context)))));
+}
+
+std::string brief_voice(const StageContext& context, size_t characters) {
+  constexpr size_t k_most_tried = 8;
+  const auto& lessons = context.memory().backstory().lessons;
+  auto examples = lessons ? lessons().examples_for(source_of_job(context)) : std::vector<const Lessons::Example*>();
+  examples.resize(std::min(examples.size(), k_most_tried));
+  Room room(characters);
+  room.take_heading();
+  return list_precedents(context, transformed(examples, [](const Precedent* example) { return *example; }), room);
 }
 
 /// Fills the room with the last chapter, the latest fold, the chapters that this one recalls, and the last but one.
@@ -238,7 +267,7 @@ std::string brief_people(const StageContext& context) {
 
 PromptValues brief_scene(const StageContext& context) {
   const std::vector<Character> scene = scene_of(context);
-  return {{"glossary", brief_glossary(context)},
+  return {{"glossary", std::string(trim(brief_glossary(context) + brief_choices(context)))},
           {"people", list_genders(context.narrator(), scene)},
           {"cards", list_cards(context, scene)}};
 }
@@ -255,7 +284,11 @@ void add_story(const StageContext& context, PromptValues& values) {
   const Budget& budget = context.setup().budget;
   const size_t summary = budget.summary_characters + 1;
   const size_t ceiling = budget.chunk_characters + 5 * summary;
-  add_summaries(context, Room(std::clamp(ceiling - std::min(used, ceiling), summary, 4 * summary)), values);
+  const size_t left = ceiling - std::min(used, ceiling);
+  const std::string& voice = values["voice"] =
+      brief_voice(context, std::min(left - std::min(left, summary), summary + k_heading_characters));
+  const size_t taken = voice.empty() ? 0 : k_heading_characters + count_characters(voice);
+  add_summaries(context, Room(std::clamp(left, summary, 4 * summary) - taken), values);
 }
 
 std::string latest_fold(const WorkState& work, int chapter) {

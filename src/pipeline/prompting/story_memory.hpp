@@ -3,6 +3,7 @@
 #include "pipeline/scheduling/work_state.hpp"
 #include "store/text_index.hpp"
 #include "story/cast.hpp"
+#include "story/lessons.hpp"
 #include "story/phrasebook.hpp"
 #include "text/stemmer.hpp"
 
@@ -11,8 +12,9 @@ namespace tomeglot {
 /// What is known before a book is read.
 struct Backstory {
   int volume = 1;
-  SeriesMemory memory;           ///< of the earlier volumes
-  std::vector<StoryFact> facts;  ///< the scan's and a person's
+  SeriesMemory memory;                      ///< of the earlier volumes
+  std::vector<StoryFact> facts;             ///< the scan's and a person's
+  std::function<const Lessons&()> lessons;  ///< as they are now, since a person may edit during a run; may be empty
 
   Moment moment_of(const Chunk& chunk, size_t index) const { return {volume, chunk.chapter, index + 1}; }
 

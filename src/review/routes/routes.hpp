@@ -24,9 +24,17 @@ inline WebReply json_reply(const Json& json = Json::object()) {
   return {to_text(json)};
 }
 
+inline const Json& required_list(const Json& body, std::string_view name) {
+  if (!member(body, name).is_array()) {
+    throw InputError("'{}' must be a list", name);
+  }
+  return member(body, name);
+}
+
 // shelf_routes.cpp
 WebReply list_books(const Call& call);
 WebReply add_book(const Call& call);
+WebReply update_book(const Call& call);
 WebReply describe_book(const Call& call);
 WebReply download_book(const Call& call);
 WebReply remove_book(const Call& call);
@@ -56,12 +64,25 @@ WebReply agree_with_run(const Call& call);
 WebReply tell_state(const Call& call);
 WebReply tell_report(const Call& call);
 WebReply ask_model(const Call& call);
+WebReply ask_for_phrase(const Call& call);
 
 // text_routes.cpp
 WebReply list_units(const Call& call);
 WebReply tell_history(const Call& call);
 WebReply take_edits(const Call& call);
 WebReply settle_findings(const Call& call);
+
+// editor_routes.cpp
+WebReply tell_approvals(const Call& call);
+WebReply set_approvals(const Call& call);
+WebReply list_comments(const Call& call);
+WebReply change_comment(const Call& call);
+WebReply search_series(const Call& call);
+
+// lesson_routes.cpp
+WebReply list_lessons(const Call& call);
+WebReply settle_lesson(const Call& call);
+WebReply preview_lesson(const Call& call);
 
 // name_routes.cpp
 WebReply list_names(const Call& call);

@@ -105,6 +105,15 @@ WebReply tell_report(const Call& call) {
                      {"log", call.book().run().log_tail()}});
 }
 
+WebReply ask_for_phrase(const Call& call) {
+  const Json body = call.json();
+  Project project = call.book().open();
+  return json_reply(
+      {{"variants",
+        call.state.asker.variants(project, settings_for_book(call, project).load(), integer_of(member(body, "unit")),
+                                  text_of(member(body, "text")), text_of(member(body, "phrase")))}});
+}
+
 WebReply ask_model(const Call& call) {
   const Json body = call.json();
   Project project = call.book().open();

@@ -22,6 +22,14 @@ Json book_json(const std::string& name, Project& project) {
           {"running", project.is_run_by_another()}};
 }
 
+Json added_json(const std::string& name, const std::optional<BookUpdate>& update) {
+  Json reply{{"id", name}};
+  if (update) {
+    reply["updated"] = {{"added", update->added}, {"gone", update->gone}, {"chapters", update->chapters}};
+  }
+  return reply;
+}
+
 /// The book's own comes first.
 std::vector<std::string_view> extensions_for(Project& project) {
   const Format own = format_named_by(to_path(project.store().property(Property::source_copy))).value_or(Format::epub);
@@ -64,7 +72,13 @@ WebReply add_book(const Call& call) {
       given.flags[key] = {{language}, "the language"};
     }
   }
-  return json_reply({{"id", call.state.shelf.add(call.request.parameter("name"), call.request.body, given.load())}});
+  const auto [name, update] = call.state.shelf.add(call.request.parameter("name"), call.request.body, given.load());
+  return json_reply(added_json(name, update));
+}
+
+WebReply update_book(const Call& call) {
+  return json_reply(added_json(call.book_name, call.state.shelf.update(call.book_name, call.request.parameter("name"),
+                                                                       call.request.body, call.number("force") != 0)));
 }
 
 WebReply describe_book(const Call& call) {
@@ -72,7 +86,8 @@ WebReply describe_book(const Call& call) {
   Json book = book_json(call.book_name, project);
   book["chapters"] = project.store().chapter_titles();
   book["formats"] = extensions_for(project);
-  book["quotes"] = Editor(project).typography().value_or(Typography{}).quotes;
+  const Typography typography = Editor(project).typography().value_or(Typography{});
+  book.update({{"quotes", typography.quotes}, {"dash", typography.dash}, {"dialogue_dash", typography.dialogue_dash}});
   return json_reply(book);
 }
 
@@ -86,6 +101,19 @@ WebReply download_book(const Call& call) {
   const fs::path file = scratch.file("book" + format);
   OutputOptions options = remembered_output_options(project);
   options.bilingual = call.number("bilingual") != 0;
+  const std::string layout = call.request.parameter("layout");
+  const std::string chapters = call.request.parameter("chapters");
+  const auto selection = chapters.empty() ? ChapterSelection{} : ChapterSelection::parse(chapters);
+  if (!selection) {
+    throw InputError("the chapters must be a list such as 1-3,7,12-");
+  }
+  if (!layout.empty() && !k_bilingual_layouts.parse(layout)) {
+    throw InputError("'layout' must be one of {}", k_bilingual_layouts.list());
+  }
+  options.layout = k_bilingual_layouts.parse(layout).value_or(BilingualLayout::source_first);
+  if (call.number("finished") != 0 || !chapters.empty()) {
+    options.chapters = chapters_to_write(project, *selection, call.number("finished") != 0);
+  }
   write_book(project, *call.book().source(project), file, options);
   return {read_file(file, SIZE_MAX), "application/octet-stream"};
 }

@@ -41,6 +41,7 @@ Json units_json(const Call& call, Project& project, const std::vector<StoredUnit
     item["text"] = or_null(unit.translation);
     item["revision"] = unit.revision;
     item["edited"] = unit.is_edited;
+    item["approved"] = unit.is_approved;
     if (contains(unit.source, "/>")) {
       source = source ? source : call.book().source(project);
       item["marks"] = marks_json(unit, *source);
@@ -68,13 +69,6 @@ Json findings_json(ShelvedBook& book, UnitScope scope) {
     }
   }
   return list;
-}
-
-const Json& required_list(const Json& body, std::string_view name) {
-  if (!member(body, name).is_array()) {
-    throw InputError("'{}' must be a list", name);
-  }
-  return member(body, name);
 }
 
 }  // namespace
@@ -117,7 +111,8 @@ WebReply take_edits(const Call& call) {
                      .parent = integer_of(member(edit, "parent")),
                      .text = text_of(member(edit, "text")),
                      .reason = keep_start(tidy_line(text_of(member(body, "reason"))), 300),
-                     .keeps_notes = true});  // a note must not vanish at the first letter typed
+                     .keeps_notes = true,  // a note must not vanish at the first letter typed
+                     .may_be_empty = member(edit, "leave_out") == true});
   }
   Json results = Json::array();
   for (const auto& [outcome, revision, remark] : call.book().store(edits)) {

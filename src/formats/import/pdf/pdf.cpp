@@ -72,6 +72,7 @@ LoadedBook import_book(std::string_view bytes, const fs::path& name) {
   ManuscriptBuilder builder;
   builder.add(blocks_of(text, pages));
   Manuscript book = builder.finish(path_text(without_extension(name).filename()), undetermined_languages(),
+                                   BilingualLayout::source_first,
                                    [&](const std::string& file) { return look_up(figures.files, file); });
 
   const PlainText plain{poppler.run("pdftotext", {"-layout", "-enc", "UTF-8"}, "plain.txt"),

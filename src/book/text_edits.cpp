@@ -1,4 +1,4 @@
-#include "exchange/text_edits.hpp"
+#include "book/text_edits.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "container/splice.hpp"
+#include "util/byte_range.hpp"
 
 namespace tomeglot {
 
