@@ -109,7 +109,8 @@ void add_export(CliCommand& program) {
   command.flag("--bilingual", arguments.bilingual, "Put each paragraph's source before it");
   command.option("--bilingual-layout", arguments.layout, "HOW", "source-first, translation-first or columns");
   command.option("--chapters", arguments.chapters, "LIST", "Only these: 1-3,7,12-");
-  command.flag("--finished", arguments.finished, "Only the chapters that have been through every stage");
+  command.flag("--finished", arguments.finished,
+               "Only the chapters that have been through every stage of the last run");
   command.option("--translated-by", arguments.translator, "NAME", "The translator whom an FB2 names");
   command.option("--author", arguments.author, "NAME", "The author whom an FB2 names");
 }

@@ -17,7 +17,6 @@ struct ImportRemark {
     refused,
     // It was taken, as far as the book allows.
     moved,
-    split,
     merged,
     markup,
     combined,
@@ -32,8 +31,8 @@ struct ImportRemark {
 
   bool is_left_out() const { return kind < Kind::moved; }
 };
-constexpr Names<ImportRemark::Kind, 14> k_import_remarks{{"added", "deleted", "unmatched", "fixed", "conflict",
-                                                          "outdated", "refused", "moved", "split", "merged", "markup",
+constexpr Names<ImportRemark::Kind, 13> k_import_remarks{{"added", "deleted", "unmatched", "fixed", "conflict",
+                                                          "outdated", "refused", "moved", "merged", "markup",
                                                           "combined", "inserted", "omitted"}};
 
 struct ReturnedText {

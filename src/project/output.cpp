@@ -1,5 +1,7 @@
 #include "project/output.hpp"
 
+#include <algorithm>
+
 #include "book/pseudo.hpp"
 #include "book/typesetting.hpp"
 #include "project/credits.hpp"
@@ -170,15 +172,26 @@ OutputOptions remembered_output_options(Project& project) {
 }
 
 std::set<int> chapters_to_write(Project& project, const ChapterSelection& selection, bool only_finished) {
-  const std::set<UnitId> unfinished = project.store().unfinished_units();
+  const Json last_run = parse_json(project.store().property(Property::settings));
+  const Json& left_out = member(last_run, "stages_left_out");
+  const auto is_finished = [&](const Segment& segment) {
+    return segment.step == Step::done ||
+           (segment.step >= Step::drafted && segment.step < Step::done &&
+            std::count(left_out.begin(), left_out.end(), Json(k_stages[stage_of(segment.step)])) > 0);
+  };
   std::set<int> chapters;
   std::set<int> open;
   for (const StoredUnit& unit : project.store().units()) {
     if (selection.contains(unit.chapter) && unit.role != UnitRole::label) {
       chapters.insert(unit.chapter);
     }
-    if (only_finished && unit.skipped.empty() && (!unit.translation || unfinished.contains(unit.id))) {
+    if (only_finished && unit.skipped.empty() && !unit.translation) {
       open.insert(unit.chapter);
+    }
+  }
+  for (const Chunk& chunk : only_finished ? project.store().chunks() : std::vector<Chunk>()) {
+    if (!std::ranges::all_of(chunk.segments, is_finished)) {
+      open.insert(chunk.chapter);
     }
   }
   if (chapters.empty()) {

@@ -40,7 +40,8 @@ Remarks write_book(Project& project, const Source& source, const fs::path& outpu
 /// A project keeps the options of its last run, so that an export looks the same.
 OutputOptions remembered_output_options(Project& project);
 
-/// Those of the selection, or of those the ones that have been through every stage. Throws if that leaves none.
+/// Those of the selection, or of those the ones that have been through every stage of the last run. Throws if that
+/// leaves none.
 std::set<int> chapters_to_write(Project& project, const ChapterSelection& selection, bool only_finished);
 
 struct PseudoBook {

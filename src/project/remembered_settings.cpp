@@ -75,7 +75,14 @@ void remember_settings(Project& project, const Settings& settings, const fs::pat
       kept[key] = stored_setting(project, key, setting);
     }
   }
+  Json left_out = Json::array();
+  for (const Stage stage : k_stages.values()) {
+    if (!settings.pipeline.runs(stage)) {
+      left_out.push_back(k_stages[stage]);
+    }
+  }
   const Json stored{{"settings", kept},
+                    {"stages_left_out", left_out},
                     {"bilingual", settings.output.bilingual},
                     {"output", output.empty() ? "" : stored_path(project, output)}};
   project.store().transaction([&] {

@@ -112,16 +112,19 @@ class WordIndex {
   std::unordered_map<std::string, std::vector<size_t>> m_paragraphs;
 };
 
-/// The one that the others are forms of, or else the commonest. It has a capital only if all have.
+/// The one that the others are forms of, or else the shortest. It has a capital only if all have.
 std::string headword_among(const std::vector<std::string_view>& spellings, const Inflector& inflector) {
   const auto rank = [&](std::string_view word) {
     const std::string folded = fold_case(word);
     const auto is_its_form = [&](std::string_view other) { return inflector.is_form_of(fold_case(other), folded); };
-    return std::tuple(!starts_with_capital(word), std::ranges::count_if(spellings, is_its_form),
-                      std::ranges::count(spellings, word));
+    const auto is_same = [&](std::string_view other) { return fold_case(other) == folded; };
+    return std::tuple(std::ranges::count_if(spellings, is_its_form), -std::ssize(folded),
+                      std::ranges::count_if(spellings, is_same));
   };
   const std::set<std::string_view> distinct(spellings.begin(), spellings.end());
-  return std::string(*std::ranges::max_element(distinct, {}, rank));
+  const std::string_view best = *std::ranges::max_element(distinct, {}, rank);
+  return starts_with_capital(best) && !std::ranges::all_of(spellings, starts_with_capital) ? fold_case(best)
+                                                                                           : std::string(best);
 }
 
 class ChoiceFinder {

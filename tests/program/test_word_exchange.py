@@ -64,7 +64,7 @@ def test_edits_keep_their_markup_and_survive_a_rerun(story, tomeglot, translator
         "Ни звука от шкипера!",
         '— Взгляни на <a href="https://example.org/">эту схему</a>, — сказал кок.',
         "Дождь падал на доски<br/>и на море.",
-        'На табличке было &lt;i1&gt; &lt;\u2060b2&gt; &amp; "алой" краской.',
+        'На табличке было &lt;i1&gt; &lt;\u2060b2&gt; &amp; «алой» краской.',
         "Сухари и соль",
         "Слово бывалых моряков.",
     ]
@@ -75,12 +75,12 @@ def test_edits_keep_their_markup_and_survive_a_rerun(story, tomeglot, translator
     assert tomeglot.take_in("out.docx")["changed"] == 0
 
 
-def test_italics_follow_the_editor_as_far_as_the_source_has_them(story, tomeglot):
+def test_italics_follow_the_editor(story, tomeglot):
     word = WordFile(story.export("out.docx"))
     word.italicise("сказал нет", on=False).italicise("никто").italicise("молчал")
-    assert kinds(tomeglot.take_in(word.save())["remarks"]) == ["markup"]
-    assert story.changes() == [f"Я сказал нет.{NOTE_MARK} Дважды, и <em>никто</em> не услышал."]
-    tomeglot.take_in(word.italicise("никто", on=False).save())
+    assert tomeglot.take_in(word.save())["remarks"] == []
+    assert story.changes() == [f"Я сказал нет.{NOTE_MARK} Дважды, и <em>никто</em> не услышал.", "Капитан <em>молчал</em> весь тот день."]
+    tomeglot.take_in(word.italicise("никто", on=False).italicise("молчал", on=False).save())
     assert story.changes() == [f"Я сказал нет.{NOTE_MARK} Дважды, и никто не услышал."]
 
 
@@ -98,45 +98,79 @@ def test_a_note_mark_can_be_moved_but_not_lost(story, tomeglot):
 
 @LAYOUTS
 @TRACKING
-def test_a_split_paragraph_comes_back_whole(story, tomeglot, layout, tracked):
+def test_a_paragraph_is_split(story, tomeglot, layout, tracked):
     word = WordFile(story.export("out.docx", "--as", layout), tracked)
     word.split_before("Он порвал").split_before("Мы гребли").replace("Мы гребли до рассвета", "Все сидели на вёслах")
     word.split_before("Дважды")
-    assert kinds(tomeglot.take_in(word.save())["remarks"]) == ["split", "split"]
-    assert story.changes() == ["Ночью поднялся ветер. Он порвал парус. Все сидели на вёслах."]
-
-
-@TRACKING
-def test_merged_paragraphs_are_parted_where_a_sentence_ends(story, tomeglot, tracked):
-    word = WordFile(story.export("out.docx"), tracked).merge_with_next("рассвета")
-    assert (kinds(tomeglot.take_in(word.save())["remarks"]), story.changes()) == (["merged"], [])
-    tomeglot.take_in(word.replace("тот", "этот").save())
-    assert story.changes() == ["Капитан молчал весь этот день."]
-    tomeglot.take_in(word.replace("рассвета.", "рассвета,").replace("Капитан", "а капитан").save())
-    assert story.changes() == [
-        "Ночью поднялся ветер. Он порвал парус.",
-        "Мы гребли до рассвета, а капитан молчал весь этот день.",
+    assert tomeglot.take_in(word.save())["remarks"] == []
+    assert story.rerun()[1:6] == [
+        f"Я <em>сказал</em> нет.{NOTE_MARK}",
+        "Дважды, и никто не услышал.",
+        "Ночью поднялся ветер.",
+        "Он порвал парус.",
+        "Все сидели на вёслах.",
     ]
-    tomeglot.take_in(word.replace("ветер. Он порвал парус. Мы гребли", "ветер").save())
-    assert story.changes() == ["Ночью поднялся ветер до рассвета, а капитан молчал весь этот день.", ""]
 
 
 @TRACKING
-def test_what_does_not_match_is_listed_and_the_rest_is_taken(story, tomeglot, tracked):
+def test_paragraphs_are_joined_and_parted_again(story, tomeglot, tracked):
+    word = WordFile(story.export("out.docx"), tracked).merge_with_next("рассвета")
+    for words, new, joined in (
+        ("тот", "этот", "Ночью поднялся ветер. Он порвал парус. Мы гребли до рассвета. Капитан молчал весь этот день."),
+        ("рассвета.", "рассвета, а", "Ночью поднялся ветер. Он порвал парус. Мы гребли до рассвета, а Капитан молчал весь этот день."),
+        ("ветер. Он порвал парус. Мы гребли", "ветер", "Ночью поднялся ветер до рассвета, а Капитан молчал весь этот день."),
+    ):
+        assert tomeglot.take_in(word.replace(words, new).save())["remarks"] == []
+        assert story.rerun() == [*story.before[:2], joined, *story.before[4:]]
+    tomeglot.take_in(WordFile(story.export("again.docx"), tracked).split_before("Капитан").save())
+    assert story.rerun()[2:4] == ["Ночью поднялся ветер до рассвета, а", "Капитан молчал весь этот день."]
+
+
+def test_a_heading_is_neither_joined_nor_left_out(story, tomeglot):
+    merged = WordFile(story.export("out.docx")).merge_with_next("Буря")
+    assert (kinds(tomeglot.take_in(merged.save())["remarks"]), story.changes()) == (["merged"], [])
+    report = tomeglot.take_in(WordFile(story.export("again.docx")).delete("Буря").save(), code=3)
+    assert (kinds(report["left_out"]), story.changes()) == (["deleted"], [])
+
+
+def test_typed_dashes_and_nested_quotes_get_the_books_typography(story, tomeglot):
+    word = WordFile(story.export("out.docx")).replace("Капитан молчал", '- Судно «шхуна «Заря»» - не "яхта", – сказал он и молчал')
+    tomeglot.take_in(word.add_note_after("парус", 'То есть "грот" - главный.').save())
+    noted, said = (text.replace("\u00a0", " ") for text in tomeglot.edits())
+    assert "<n0>То есть «грот» — главный.</n0>" in noted
+    assert said == "— Судно «шхуна „Заря“» — не «яхта», — сказал он и молчал весь тот день."
+
+
+@TRACKING
+@pytest.mark.parametrize("is_stamped", [True, False])
+def test_what_is_added_or_missing_is_listed_and_taken_if_the_file_is_known(story, tomeglot, tracked, is_stamped):
     word = WordFile(story.export("out.docx"), tracked).replace("Хлеб и", "Хлеб да").replace("* * *", "§")
     word.delete("Капитан").replace("парус", "кливер").add_after("Дождь", "Проверить это место!")
-    word.move_after("На табличке", "соль").save()
+    (word if is_stamped else word.drop_bookmarks()).move_after("На табличке", "соль").save()
 
     said = tomeglot.run("import", PROJECT, "out.docx", "--dry-run", code=3).stdout
     assert ("Проверить это место!" in said, "Would import" in said, tomeglot.edits()) == (True, True, [])
     report = tomeglot.take_in("out.docx", code=3)
-    assert {each["kind"]: each["text"] for each in report["left_out"]} == {
-        "deleted": "Капитан молчал весь тот день.",
+    assert {each["kind"]: each["text"] for each in report["left_out"] + report["remarks"]} == {
+        "omitted" if is_stamped else "deleted": "Капитан молчал весь тот день.",
         "fixed": "§",
-        "added": "Проверить это место!",
+        "inserted" if is_stamped else "added": "Проверить это место!",
+        "moved": "На табличке было <i1> красной краской.",
     }
-    assert kinds(report["remarks"]) == ["moved"]
-    assert story.changes() == ["Ночью поднялся ветер. Он порвал кливер. Мы гребли до рассвета.", "Хлеб да соль"]
+    expected = [text.replace("парус", "кливер").replace("Хлеб и", "Хлеб да") for text in story.before]
+    if is_stamped:
+        expected = [*expected[:3], *expected[4:7], "Проверить это место!", *expected[7:]]
+    assert story.rerun() == expected
+
+
+def test_half_a_chapter_that_is_missing_at_the_end_stays_in_the_book(tomeglot):
+    texts = [translate(text) for text in tomeglot.write(prose(12, 60))]
+    tomeglot.translate(*QUICKLY)
+    tomeglot.run("export", PROJECT, "-o", "out.docx")
+    word = WordFile(tomeglot.folder / "out.docx")
+    for text in texts[6:]:
+        word.delete(text)
+    assert (kinds(tomeglot.take_in(word.save(), code=3)["left_out"]), tomeglot.edits()) == (["deleted"], [])
 
 
 def test_a_table_may_lose_rows_and_have_its_source_touched(story, tomeglot):
@@ -144,8 +178,11 @@ def test_a_table_may_lose_rows_and_have_its_source_touched(story, tomeglot):
     word.replace("captain", "skipper").replace("Капитан молчал весь тот день.", "Ни звука.")
     row = word.paragraph("Хлеб").getparent().getparent()
     row.insert(0, element("trPr", word.change("del")))
-    assert kinds(tomeglot.take_in(word.save(), code=3)["left_out"]) == ["fixed", "deleted"]
-    assert story.changes() == ["Ни звука."]
+    assert kinds(tomeglot.take_in(word.save(), code=3)["left_out"]) == ["fixed"]
+    assert story.changes() == ["Ни звука.", ""]
+    word = WordFile(story.export("again.docx", "--as", "table")).replace("∅", "Сухари")
+    tomeglot.take_in(word.save())
+    assert story.changes() == ["Ни звука.", "Сухари"]
 
 
 @LAYOUTS

@@ -1,6 +1,7 @@
 """Edits a Word file as Word does: in runs, with or without tracked changes."""
 
 import copy
+import subprocess
 from pathlib import Path
 
 from lxml import etree
@@ -27,6 +28,13 @@ def new_run(text, properties=None):
 
 def text_of(node):
     return "".join(each.text or "" for each in node.iter(w("t")))
+
+
+def saved_by_libreoffice(path):
+    folder = path.parent / "libreoffice"
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    subprocess.run(["soffice", profile, "--headless", "--convert-to", "docx", "--outdir", folder, path], check=True)
+    return folder / path.name
 
 
 class WordFile:
@@ -101,6 +109,33 @@ class WordFile:
     def italicise(self, words, on=True):
         for run in self.runs(words):
             run[:] = [element("rPr", element("i", val=str(int(on)))), run.find(w("t"))]
+        return self
+
+    def embolden(self, words):
+        for run in self.runs(words):
+            run.find(w("t")).addprevious(run.find(w("rPr")) if len(run) > 1 else element("rPr"))
+            run[0].insert(0, element("b"))
+        return self
+
+    def add_note_after(self, words, text):
+        number = str(max(int(note.get(w("id"))) for note in self.all("footnote")) + 1)
+        note = element("p", element("r", element("footnoteRef")), new_run(f" {text}"))
+        self.parts["word/footnotes.xml"].append(element("footnote", note, id=number))
+        self.runs(words)[-1].addnext(self.inserted(element("r", element("footnoteReference", id=number))))
+        order = [mark.get(w("id")) for mark in self.all("footnoteReference")]
+        notes = self.parts["word/footnotes.xml"]
+        notes[:] = sorted(notes, key=lambda each: order.index(each.get(w("id"))) if each.get(w("id")) in order else -1)
+        return self
+
+    def comment_on(self, words, text, author="Editor"):
+        """The file must have comments already."""
+        root, runs, self.changes = etree.fromstring(self.entries["word/comments.xml"]), self.runs(words), self.changes + 1
+        number = str(self.changes)
+        root.append(element("comment", element("p", new_run(text)), id=number, author=author))
+        self.entries["word/comments.xml"] = etree.tostring(root, encoding="UTF-8")
+        runs[0].addprevious(element("commentRangeStart", id=number))
+        runs[-1].addnext(element("r", element("commentReference", id=number)))
+        runs[-1].addnext(element("commentRangeEnd", id=number))
         return self
 
     def split_before(self, words, within=None):

@@ -23,7 +23,7 @@ struct Fate {
   const UnitStretch* stretch;
   const WordParagraph* paragraph;
   bool opens_paragraph;
-  std::optional<Share> share;  ///< nothing if it stays as it is
+  std::optional<EditedShare> share;  ///< nothing if it stays as it is
   bool is_missing = false;
   bool is_moved = false;
 };
@@ -93,11 +93,11 @@ class WordComparison {
         as_paragraphs(transformed(match.after, [&](size_t index) { return m_returned.paragraphs[index].styled; }));
     const auto shown = transformed(fates, [](const Fate* fate) { return fate->stretch->shown; });
     const bool is_same = match.before.size() == 1 && m_sent.paragraphs[match.before[0]].styled == edited;
-    const std::vector<Share> shares =
-        is_same ? std::vector<Share>() : divide(shown, edited, fates.size() == match.before.size());
+    const std::vector<EditedShare> shares =
+        is_same ? std::vector<EditedShare>() : divide(shown, edited, fates.size() == match.before.size());
     for (size_t index = 0; index < fates.size(); ++index) {
       Fate& fate = *fates[index];
-      fate.share = is_same ? Share{shown[index], fate.stretch->is_joined} : shares[index];
+      fate.share = is_same ? EditedShare{shown[index], fate.stretch->is_joined} : shares[index];
       weigh(fate, fate.share->text);
     }
     if (match.is_moved && fates[0]->stretch->unit) {
@@ -150,7 +150,7 @@ class WordComparison {
       const std::string what =
           run.size() == 1 ? "this paragraph is" : fmt::format("{} paragraphs from here on are", run.size());
       if (is_meant) {
-        std::ranges::for_each(run, [](Fate* fate) { fate->share = Share{}; });
+        std::ranges::for_each(run, [](Fate* fate) { fate->share = EditedShare{}; });
         remark(RemarkKind::omitted, stretch.unit, stretch.shown,
                what + " missing from the file, and so left out of the book");
       } else {
@@ -253,7 +253,7 @@ class WordComparison {
     StyledText shown;
     StyledText edited;
     for (const Fate& part : parts) {
-      const Share share = part.share.value_or(Share{part.stretch->shown});
+      const EditedShare share = part.share.value_or(EditedShare{part.stretch->shown});
       const std::string_view glue = m_handout.edition.languages.target.spaces_between_sentences ? " " : "";
       shown.append({&k_paragraph_sign, shown.text.empty() ? 0U : 1U});
       shown.append(part.stretch->shown);

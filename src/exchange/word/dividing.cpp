@@ -33,14 +33,14 @@ bool has_only_gaps(std::string_view text) {
 
 }  // namespace
 
-std::vector<Share> divide(std::span<const StyledText> shown, const StyledText& edited, bool are_paragraphs) {
+std::vector<EditedShare> divide(std::span<const StyledText> shown, const StyledText& edited, bool are_paragraphs) {
   if (shown.size() == 1) {
     return {{edited}};
   }
   const std::string before = as_paragraphs(shown).text;
   const std::string& after = edited.text;
   const OffsetMap map(before, after);
-  std::vector<Share> shares;
+  std::vector<EditedShare> shares;
   size_t start = 0;
   const auto add_share = [&](size_t end) {
     const size_t first = std::min(after.find_first_not_of(std::string{' ', k_line_sign, k_paragraph_sign}, start), end);

@@ -7,7 +7,7 @@
 
 namespace tomeglot {
 
-struct Share {
+struct EditedShare {
   StyledText text;
   bool runs_on = false;  ///< it is in one paragraph with the share before it
 };
@@ -15,7 +15,7 @@ struct Share {
 /// Deals out what an editor has made of several texts, one share for each. It is cut where they met, or at the nearest
 /// end of a sentence if they now run into each other. With no such end, a paragraph takes all and leaves the next share
 /// empty, while parts of one paragraph are cut at a space.
-std::vector<Share> divide(std::span<const StyledText> shown, const StyledText& edited, bool are_paragraphs);
+std::vector<EditedShare> divide(std::span<const StyledText> shown, const StyledText& edited, bool are_paragraphs);
 
 /// With the sign of a paragraph between them.
 StyledText as_paragraphs(std::span<const StyledText> texts);

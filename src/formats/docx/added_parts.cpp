@@ -67,4 +67,28 @@ void append_to_part(const ZipArchive& archive, const XmlEntry& main, std::string
          Relationships().xml());
 }
 
+void sort_footnotes(const ZipArchive& archive, const std::string& main, ChangedParts& changed) {
+  const std::string path = related_part(archive, main, "footnotes");
+  if (!changed.contains(path) || !changed.contains(main)) {
+    return;  // a new part is in order
+  }
+  const XmlNode body = parse_xml(changed[main], main);
+  std::map<std::string_view, size_t> ranks;
+  for (const XmlNode* mark : body.find_all("footnoteReference")) {
+    ranks.emplace(mark->attribute("*:id"), ranks.size() + 1);
+  }
+  const std::string bytes = changed[path];
+  const XmlNode root = parse_xml(bytes, path);
+  const std::vector<const XmlNode*> notes = root.find_all("footnote");
+  std::vector<const XmlNode*> sorted = notes;
+  std::ranges::stable_sort(sorted, {}, [&](const XmlNode* note) {
+    return look_up(ranks, note->attribute("*:id")).value_or(note->has_attribute("*:type") ? 0 : SIZE_MAX);
+  });
+  Splicer file(bytes);
+  for (size_t index = 0; index < notes.size(); ++index) {
+    file.replace(notes[index]->range, std::string(sorted[index]->range.in(bytes)));
+  }
+  changed[path] = file.result();
+}
+
 }  // namespace tomeglot

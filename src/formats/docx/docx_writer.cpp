@@ -73,7 +73,9 @@ class ParagraphWriter {
                              !m_source.has_attribute(k_is_note) && !m_source.children[0].has_attribute(k_is_framed);
     const bool is_source_first = m_writing.edition.has_source_first();
     bool awaits_source = shows_source && !has_sibling && is_source_first;
-    std::string markup = m_writing.shapes.runs_on(m_source) ? "" : layout_of(translation, target()).as("pPr");
+    std::string markup = m_writing.shapes.runs_on(m_source) ? run(target().spaces_between_sentences ? " " : "",
+                                                                  translation.attribute(k_run_format), false)
+                                                            : layout_of(translation, target()).as("pPr");
     for (const XmlNode& child : translation.children) {
       if (awaits_source && !child.has_attribute(k_is_framed) && !is_blank(child.inner_text())) {
         markup += source_runs() + line_break();
