@@ -112,6 +112,15 @@ std::vector<const Lessons::Example*> Lessons::examples_for(std::string_view sour
   return transformed(ranked, &std::pair<size_t, const Example*>::second);
 }
 
+/// A guess, for two words that take different endings. Several cases end alike in both.
+std::string Lessons::with_ending_of(std::string_view old, const std::string& wanted) const {
+  const std::string folded = fold_case(old);
+  const std::string old_stem = m_targets.key_of(old);
+  const std::string form = m_targets.key_of(wanted) + folded.substr(std::min(old_stem.size(), folded.size()));
+  return m_inflector.has_cases() && m_inflector.is_form_of(form, fold_case(wanted)) ? spelled_like(form, wanted)
+                                                                                    : wanted;
+}
+
 std::optional<RewordedText> Lessons::apply(const Choice& choice, std::string_view source,
                                            std::string_view translation) const {
   if (find_phrase(m_sources.words_of(source), choice.source_key).empty()) {
@@ -126,7 +135,8 @@ std::optional<RewordedText> Lessons::apply(const Choice& choice, std::string_vie
       const auto seen = look_up(choice.forms, fold_case(old));
       const bool is_headword = fold_case(old) == fold_case(headword);
       const auto inflected = m_inflector.inflect_like(old, headword, choice.wanted);
-      const std::string word = seen ? spelled_like(fold_case(*seen), choice.wanted) : inflected.value_or(choice.wanted);
+      const std::string word =
+          seen ? spelled_like(fold_case(*seen), choice.wanted) : inflected.value_or(with_ending_of(old, choice.wanted));
       // In a language with cases, one form may stand for several that the new word tells apart.
       is_certain =
           is_certain && (m_inflector.has_cases() ? inflected && (!seen || fold_case(*seen) == fold_case(*inflected))

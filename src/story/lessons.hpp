@@ -54,6 +54,7 @@ class Lessons {
  private:
   void add_choices(std::span<const WordChoice> choices);
   void add_examples(std::span<const Precedent> paragraphs);
+  std::string with_ending_of(std::string_view old, const std::string& wanted) const;
 
   WordStemmer m_sources;
   WordStemmer m_targets;

@@ -15,7 +15,9 @@ def approve(review, *units, approved=True):
 
 
 def test_an_approved_paragraph_is_the_editors_until_its_source_changes(tomeglot, translator):
-    source = tomeglot.write(["Chapter 1", "The sea rose in the night.", "We rowed until the dawn came.", "Land at last."])
+    source = tomeglot.write(
+        ["Chapter 1", "The sea rose in the night.", "We rowed until the dawn came.", "Land at last."]
+    )
     tomeglot.translate(*QUICKLY)
     review = Review(tomeglot, PROJECT)
     sea, rowed, land = (review.unit(words) for words in ("sea", "rowed", "Land"))
@@ -41,7 +43,12 @@ def test_comments_go_to_word_and_come_back_once(story, tomeglot):
     assert tomeglot.take_in(word.save(), "--dry-run")["comments"] == 1
     assert [tomeglot.take_in(word.path)["comments"] for _ in range(2)] == [1, 0]
     _, new = review.call("comments")["comments"]
-    assert [new[key] for key in ("unit", "author", "text", "quote")] == [review.unit("Rain")["id"], "Reader", "Может, «шканцы»?", "палубу"]
+    assert [new[key] for key in ("unit", "author", "text", "quote")] == [
+        review.unit("Rain")["id"],
+        "Reader",
+        "Может, «шканцы»?",
+        "палубу",
+    ]
     assert tomeglot.take_in(story.export("again.docx"))["comments"] == 0
 
     review.call("comments", {"id": own, "resolved": True})
@@ -64,7 +71,10 @@ def test_a_comment_outlasts_its_paragraph(tomeglot):
 
 @pytest.fixture
 def second_volume(tomeglot):
-    for name, source, text in (("first", "A hedgehog ran by.", "🦔 Пробежал ёжик."), ("book", "Two hedgehogs slept.", "Ежики спали.")):
+    for name, source, text in (
+        ("first", "A hedgehog ran by.", "🦔 Пробежал ёжик."),
+        ("book", "Two hedgehogs slept.", "Ежики спали."),
+    ):
         tomeglot.write([source, "It rained."], f"{name}.txt")
         tomeglot.translate(*QUICKLY, "--series", "saga", book=f"{name}.txt")
         review = Review(tomeglot, f"{name}.ru.tomeglot")
@@ -74,7 +84,10 @@ def second_volume(tomeglot):
 
 def test_the_concordance_has_both_languages_of_every_volume(second_volume):
     def found(**query):
-        return [(hit["volume"], hit["source_matches"], hit["translation_matches"]) for hit in second_volume.call("concordance", **query)["hits"]]
+        return [
+            (hit["volume"], hit["source_matches"], hit["translation_matches"])
+            for hit in second_volume.call("concordance", **query)["hits"]
+        ]
 
     assert found(q="ёжик") == found(q="ЕЖИК") == [(2, [], [[0, 4]]), (1, [], [[12, 16]])]
     assert found(q="ежик", match_case=1) == [(1, [], [[12, 16]])]

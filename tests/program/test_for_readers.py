@@ -23,23 +23,41 @@ def prose_of(*chapters):
 def test_the_finished_chapters_or_a_range_are_written_alone(tomeglot, book):
     chapters = [BOOK[at : at + 3] for at in range(0, len(BOOK), 3)]
     tomeglot.write(BOOK)
-    write_epub(tomeglot.folder / "book.epub", ["<h1>{}</h1><p>{}</p><p>{}</p>".format(*each) for each in chapters], heading="Chapter 1")
-    sections = "".join("<section><title><p>{}</p></title><p>{}</p><p>{}</p></section>".format(*each) for each in chapters)
+    write_epub(
+        tomeglot.folder / "book.epub",
+        ["<h1>{}</h1><p>{}</p><p>{}</p>".format(*each) for each in chapters],
+        heading="Chapter 1",
+    )
+    sections = "".join(
+        "<section><title><p>{}</p></title><p>{}</p><p>{}</p></section>".format(*each) for each in chapters
+    )
     (tomeglot.folder / "book.fb2").write_text(fb2(sections))
     tomeglot.translate(*QUICKLY, "--chapters", "1,3", book=book)
     for extension in ("epub", "fb2", "docx"):
         tomeglot.run("export", PROJECT, "-o", f"part.{extension}", "--finished")
         assert shown_in(tomeglot.folder / f"part.{extension}")[-4:] == prose_of(1, 3)
-    assert "2 chapters, with 3 of 6" in tomeglot.run("export", PROJECT, "-o", "part.fb2", "--chapters", "3-", code=3).stdout
+    assert (
+        "2 chapters, with 3 of 6"
+        in tomeglot.run("export", PROJECT, "-o", "part.fb2", "--chapters", "3-", code=3).stdout
+    )
     assert shown_in(tomeglot.folder / "part.fb2") == prose_of(3) + BOOK[-2:]
-    assert "is finished" in tomeglot.run("export", PROJECT, "-o", "none.epub", "--chapters", "2", "--finished", code=2).stderr
+    assert (
+        "is finished"
+        in tomeglot.run("export", PROJECT, "-o", "none.epub", "--chapters", "2", "--finished", code=2).stderr
+    )
     assert not (tomeglot.folder / "none.epub").exists()
 
 
 def test_a_range_has_its_own_notes_and_no_link_to_the_rest(tomeglot):
     mark = '<a epub:type="noteref" href="ch%203.xhtml#n{0}">{0}</a>'.format
-    notes = "".join(f'<aside id="n{n}" epub:type="footnote"><p>Note {word}.</p></aside>' for n, word in ((1, "one"), (2, "two")))
-    pages = [f"<h1>The Storm</h1><p>Wind.{mark(1)}</p>", f'<h1>Calm</h1><p>See <a href="ch%201.xhtml">above</a>.{mark(2)}</p>', notes]
+    notes = "".join(
+        f'<aside id="n{n}" epub:type="footnote"><p>Note {word}.</p></aside>' for n, word in ((1, "one"), (2, "two"))
+    )
+    pages = [
+        f"<h1>The Storm</h1><p>Wind.{mark(1)}</p>",
+        f'<h1>Calm</h1><p>See <a href="ch%201.xhtml">above</a>.{mark(2)}</p>',
+        notes,
+    ]
     write_epub(tomeglot.folder / "book.epub", pages)
     tomeglot.translate(*QUICKLY, book="book.epub")
     tomeglot.run("export", PROJECT, "-o", "part.epub", "--chapters", "2")
@@ -59,17 +77,25 @@ def test_an_editor_can_be_sent_one_chapter(tomeglot):
 
 def test_two_columns_have_the_source_beside_its_translation(story, tomeglot):
     row = ["The captain kept silent all that day.", "Капитан молчал весь тот день."]
-    epub, docx, book = (story.export(f"both.{kind}", "--bilingual-layout", "columns") for kind in ("epub", "docx", "fb2"))
+    epub, docx, book = (
+        story.export(f"both.{kind}", "--bilingual-layout", "columns") for kind in ("epub", "docx", "fb2")
+    )
     for root in (etree.fromstring(entries_of(epub)["OPS/Text/ch 1.xhtml"]), etree.fromstring(book.read_bytes())):
         assert row in [["".join(cell.itertext()) for cell in each] for each in named(root, "tr")]
     assert row in [[text_of(cell) for cell in each] for each in WordFile(docx).all("tr")]
     assert_valid_epub(epub)
-    assert "two columns" in tomeglot.run("export", PROJECT, "-o", "b.txt", "--bilingual-layout", "columns", code=2).stderr
+    assert (
+        "two columns" in tomeglot.run("export", PROJECT, "-o", "b.txt", "--bilingual-layout", "columns", code=2).stderr
+    )
 
 
 def test_a_queue_is_written_as_fb2_with_its_series_its_translator_and_its_author(tomeglot, translator):
     def spell_author(request):
-        return flawless(request) | {"entries": [entry_for("Ann Lee", target="Энн Ли", forms=[])]} if "Ann Lee" in request.names else None
+        return (
+            flawless(request) | {"entries": [entry_for("Ann Lee", target="Энн Ли", forms=[])]}
+            if "Ann Lee" in request.names
+            else None
+        )
 
     def about(name):
         info = named(etree.fromstring((tomeglot.folder / name).read_bytes()), "title-info")[0]
@@ -78,7 +104,9 @@ def test_a_queue_is_written_as_fb2_with_its_series_its_translator_and_its_author
 
     translator.on("glossary", then=spell_author)
     (tomeglot.folder / "first.fb2").write_text(fb2("<section><p>The sea rose.</p></section>"))
-    (tomeglot.folder / "second.html").write_text('<html><head><meta name="author" content="Ann Lee"></head><p>It fell.</p></html>')
+    (tomeglot.folder / "second.html").write_text(
+        '<html><head><meta name="author" content="Ann Lee"></head><p>It fell.</p></html>'
+    )
     flags = ("--mode", "draft", "--format", "fb2", "--series", "Море & небо", "--translated-by", "Имя Фамилия")
     tomeglot.run("translate", "first.fb2", "second.html", "--from", "en", "--to", "ru", *tomeglot.servers, *flags)
     assert about("first.ru.fb2") == ["Энн Ли", "Имя Фамилия", {"name": "Море & небо", "number": "1"}]

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.books import prose
+from support.books import WORDS, prose
 from support.edited_story import PROJECT
 from support.program import wait_until
 from support.review import Review
@@ -113,7 +113,11 @@ def test_a_choice_is_applied_to_the_drafts_after_a_preview(tomeglot, review):
     preview = review.call("learned-preview", id=choice["id"])["paragraphs"]
     assert [each["after"] for each in preview] == ["В карете было холодно.", "Мы шли за каретой."]
     assert review.call("learned", {"id": choice["id"], "apply": [preview[1]["unit"]]}) == {"changed": 1}
-    assert [review.unit(words)["text"] for words in ("It was cold", "behind", "crew")] == [SCENES[5][1], "Мы шли за каретой.", "Экипаж опоздал."]
+    assert [review.unit(words)["text"] for words in ("It was cold", "behind", "crew")] == [
+        SCENES[5][1],
+        "Мы шли за каретой.",
+        "Экипаж опоздал.",
+    ]
     assert review.call("learned")["choices"] == [choice]
 
 
@@ -122,20 +126,31 @@ def test_edited_paragraphs_show_the_voice_and_prompts_do_not_grow(tomeglot, tran
     story = {"summary": "The night went on. " * 30}
     tomeglot.servers = tomeglot.servers[:2]
     translator.on("summary", "book-summary", then=lambda request: story)
-    flags = ("--mode", "draft", "--skip", "glossary", "--set", "chunk_tokens=600")
+    terms = [f"{word},{translate(word)},{'a long note ' * 5}" for word in WORDS.split()[-12:]]  # they fill the prompt
+    (tomeglot.folder / "terms.csv").write_text("\n".join(["source,target,note", *terms]))
+    flags = ("--mode", "draft", "--skip", "glossary", "--set", "chunk_tokens=600", "--glossary", "terms.csv")
     tomeglot.translate(*flags, "--project", "unedited")
-    ceiling = max(len(request.user) for request in translator.of("draft"))
+    ceiling = 600 * translator.characters_per_token + 5 * 600  # a chunk, and five summaries
+    assert ceiling - 500 < max(len(request.user) for request in translator.of("draft")) <= ceiling
 
     tomeglot.translate(*flags, "--chapters", "1")
     review = Review(tomeglot, PROJECT)
-    changes = {translate(word): new for word, new in (("river", "поток"), ("lamp", "фонарь"), ("road", "тракт"), ("door", "створка"))}
+    changes = {
+        translate(word): new
+        for word, new in (("river", "поток"), ("lamp", "фонарь"), ("road", "тракт"), ("door", "створка"))
+    }
     for unit in review.call("units", chapter=1)["units"][1:]:
         text = unit["text"]
         for old, new in changes.items():
             text = text.replace(old, new)
         review.edit(unit, text)
     learned = review.call("learned")
-    assert {each["source"]: each["wanted"] for each in learned["choices"]} == {"river": "поток", "lamp": "фонарь", "road": "тракт", "door": "створка"}
+    assert {each["source"]: each["wanted"] for each in learned["choices"]} == {
+        "river": "поток",
+        "lamp": "фонарь",
+        "road": "тракт",
+        "door": "створка",
+    }
     for example in learned["examples"][1:]:
         review.call("learned", {"id": example["id"], "dropped": True})
     translator.requests.clear()
@@ -145,4 +160,4 @@ def test_edited_paragraphs_show_the_voice_and_prompts_do_not_grow(tomeglot, tran
     voices = {each.user.split("these lines:\n")[1].split("\n\n")[0] for each in drafts if "these lines:" in each.user}
     assert voices == {"- {source} = {translation}".format(**learned["examples"][0])}
     assert learned["examples"][0]["source"] in source
-    assert max(len(each.user) for each in drafts) <= ceiling
+    assert max(len(each.user) for each in drafts) <= 1.01 * ceiling  # the size of a chunk is an estimate

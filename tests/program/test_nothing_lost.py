@@ -205,7 +205,7 @@ def test_a_project_of_another_language_or_a_newer_format_is_refused(tomeglot):
     tomeglot.write(prose(1))
     tomeglot.translate()
     assert "translates into Russian" in tomeglot.translate("--to", "de", "--project", "book.ru.tomeglot", code=2).stderr
-    assert tomeglot.query("PRAGMA user_version") == [(4,)]
+    assert tomeglot.query("PRAGMA user_version") == [(5,)]
     with closing(sqlite3.connect(tomeglot.folder / "book.ru.tomeglot/project.db")) as database:
         database.execute("PRAGMA user_version = 99")
     assert "a newer Tomeglot" in tomeglot.translate(code=2).stderr

@@ -65,6 +65,17 @@ def test_format_3_keeps_an_edit_with_its_history_and_what_was_accepted(tomeglot)
     assert review.findings(unit) == []
 
 
+def test_format_5_keeps_an_editors_work_and_what_the_series_was_taught(tomeglot):
+    unpack(FORMATS / "5", tomeglot.folder)
+    review = Review(tomeglot, "book.ru.tomeglot")
+    unit = review.unit("The sea rose")
+    assert unit["approved"]
+    assert "<i0>Море</i0><n0>Белое.</n0> <p0/>поднялось." in [each["text"] for each in review.history(unit)]
+    assert [(each["author"], each["text"]) for each in review.call("comments")["comments"]] == [("Editor", "Какое?")]
+    learned = review.call("learned")
+    assert ([each["wanted"] for each in learned["choices"]], len(learned["examples"])) == (["карета"], 5)
+
+
 @EACH_FORMAT
 def test_a_migrated_file_has_the_schema_of_a_new_one(tomeglot, stored):
     def schema(project):
@@ -76,6 +87,17 @@ def test_a_migrated_file_has_the_schema_of_a_new_one(tomeglot, stored):
     tomeglot.status()
     tomeglot.translate("--project", "new", "--mode", "glossary")
     assert schema("book.ru.tomeglot") == schema("new")
+
+
+def test_a_migrated_series_has_the_schema_of_a_new_one(tomeglot):
+    def schema(series):
+        with closing(sqlite3.connect(tomeglot.folder / series / "series.db")) as database:
+            return {re.sub(r"--.*|\s", "", sql or "") for (sql,) in database.execute("SELECT sql FROM sqlite_schema")}
+
+    unpack(FORMATS / "4", tomeglot.folder)
+    tomeglot.translate()
+    tomeglot.translate("--project", "new", "--mode", "glossary", "--series", "other")
+    assert schema("saga") == schema("other")
 
 
 @EACH_FORMAT

@@ -98,8 +98,13 @@ def test_in_a_bilingual_book_each_translation_stays_beside_its_source(tomeglot, 
     for extension in ("epub", "fb2", "docx"):
         for layout in ("source-first", "translation-first"):
             shown = shown_in(exported(tomeglot, f"both.{extension}", "--bilingual-layout", layout))
-            pairs = [[source, *own] if layout == "source-first" else [*own, source] for source, own in zip(SOURCE, parts, strict=True)]
-            assert [text.replace("_", "") for text in shown if text] == [text.replace("_", "") for pair in pairs for text in pair]
+            pairs = [
+                [source, *own] if layout == "source-first" else [*own, source]
+                for source, own in zip(SOURCE, parts, strict=True)
+            ]
+            assert [text.replace("_", "") for text in shown if text] == [
+                text.replace("_", "") for pair in pairs for text in pair
+            ]
 
 
 def test_the_edits_follow_a_new_source_and_a_new_name(tomeglot):
@@ -107,7 +112,9 @@ def test_the_edits_follow_a_new_source_and_a_new_name(tomeglot):
     (tomeglot.folder / "names.csv").write_text("source,target\nMorrin,Моррин\n")
     tomeglot.translate(*QUICKLY, "--glossary", "names.csv")
     (tomeglot.folder / "names.csv").write_text("source,target\nMorrin,Морган\n")
-    tomeglot.write(["A new start.", *(text.replace("the sail", "the “sail”").replace("until", "till") for text in SOURCE)])
+    tomeglot.write(
+        ["A new start.", *(text.replace("the sail", "the “sail”").replace("until", "till") for text in SOURCE)]
+    )
     tomeglot.translate(*QUICKLY)
     assert shown_in(tomeglot.folder / "book.ru.txt")[1:] == SHOWN
     unit = review.unit("Nobody")
@@ -149,7 +156,9 @@ def test_a_file_for_a_tool_has_no_marks_and_its_edits_get_them_back(tomeglot):
     assert review.unit("The wind")["text"] == EDITS["The wind"].replace("норда", "севера")
 
 
-@pytest.mark.parametrize(("kind", "flags"), [("epub3", []), ("epub3", ["--as", "table"]), ("txt", ["--as", "text", "--bilingual"])], ids=str)
+@pytest.mark.parametrize(
+    ("kind", "flags"), [("epub3", []), ("epub3", ["--as", "table"]), ("txt", ["--as", "text", "--bilingual"])], ids=str
+)
 @pytest.mark.slow
 def test_the_edits_come_back_from_libreoffice_as_they_went(tomeglot, kind, flags):
     _, review = edited_book(tomeglot, kind)
@@ -160,7 +169,9 @@ def test_the_edits_come_back_from_libreoffice_as_they_went(tomeglot, kind, flags
 
     word.replace("норда", "севера").replace("Шлюпка", "Лодка").replace("Никто", "Ни один").comment_on("земля", "Какая?")
     assert tomeglot.take_in(saved_by_libreoffice(word.save()))["comments"] == 1
-    expected = [text.replace("норда", "севера").replace("Шлюпка", "Лодка").replace("Никто", "Ни один") for text in SHOWN]
+    expected = [
+        text.replace("норда", "севера").replace("Шлюпка", "Лодка").replace("Никто", "Ни один") for text in SHOWN
+    ]
     assert shown_in(exported(tomeglot, "now.epub")) == expected
 
 
@@ -222,7 +233,13 @@ class Editor:
 
     def note(self, word_file, index, word, _):
         note = self.sentence()
-        self.replace(index, word, f"{word}[^{note}]", f"{word}<n0>{note}</n0>", word_file and word_file.add_note_after(word, note))
+        self.replace(
+            index,
+            word,
+            f"{word}[^{note}]",
+            f"{word}<n0>{note}</n0>",
+            word_file and word_file.add_note_after(word, note),
+        )
 
     def split(self, word_file, index, word, _):
         self.replace(index, word, f"\n{word}", f"<p0/>{word}", word_file and word_file.split_before(word))
@@ -240,7 +257,9 @@ class Editor:
         if word_file:
             word_file.add_after(words[0], new)
         else:
-            self.on_page(words[-1], lambda text: re.sub(f"({words[-1]}.*?)( <p0/>|$)", rf"\1 <p0/>{new}\2", text, count=1))
+            self.on_page(
+                words[-1], lambda text: re.sub(f"({words[-1]}.*?)( <p0/>|$)", rf"\1 <p0/>{new}\2", text, count=1)
+            )
 
     def leave_out(self, word_file, index, word, words):
         if word_file:

@@ -1,6 +1,7 @@
 """A Word file for an editor, out and back."""
 
 import random
+from unittest.mock import ANY
 
 import pytest
 
@@ -64,7 +65,7 @@ def test_edits_keep_their_markup_and_survive_a_rerun(story, tomeglot, translator
         "Ни звука от шкипера!",
         '— Взгляни на <a href="https://example.org/">эту схему</a>, — сказал кок.',
         "Дождь падал на доски<br/>и на море.",
-        'На табличке было &lt;i1&gt; &lt;\u2060b2&gt; &amp; «алой» краской.',
+        "На табличке было &lt;i1&gt; &lt;\u2060b2&gt; &amp; «алой» краской.",
         "Сухари и соль",
         "Слово бывалых моряков.",
     ]
@@ -79,8 +80,13 @@ def test_italics_follow_the_editor(story, tomeglot):
     word = WordFile(story.export("out.docx"))
     word.italicise("сказал нет", on=False).italicise("никто").italicise("молчал")
     assert tomeglot.take_in(word.save())["remarks"] == []
-    assert story.changes() == [f"Я сказал нет.{NOTE_MARK} Дважды, и <em>никто</em> не услышал.", "Капитан <em>молчал</em> весь тот день."]
-    tomeglot.take_in(word.italicise("никто", on=False).italicise("молчал", on=False).save())
+    assert story.changes() == [
+        f"Я сказал нет.{NOTE_MARK} Дважды, и <em>никто</em> не услышал.",
+        "Капитан <em>молчал</em> весь тот день.",
+    ]
+    tomeglot.take_in(
+        WordFile(story.export("again.docx")).italicise("никто", on=False).italicise("молчал", on=False).save()
+    )
     assert story.changes() == [f"Я сказал нет.{NOTE_MARK} Дважды, и никто не услышал."]
 
 
@@ -117,8 +123,16 @@ def test_paragraphs_are_joined_and_parted_again(story, tomeglot, tracked):
     word = WordFile(story.export("out.docx"), tracked).merge_with_next("рассвета")
     for words, new, joined in (
         ("тот", "этот", "Ночью поднялся ветер. Он порвал парус. Мы гребли до рассвета. Капитан молчал весь этот день."),
-        ("рассвета.", "рассвета, а", "Ночью поднялся ветер. Он порвал парус. Мы гребли до рассвета, а Капитан молчал весь этот день."),
-        ("ветер. Он порвал парус. Мы гребли", "ветер", "Ночью поднялся ветер до рассвета, а Капитан молчал весь этот день."),
+        (
+            "рассвета.",
+            "рассвета, а",
+            "Ночью поднялся ветер. Он порвал парус. Мы гребли до рассвета, а Капитан молчал весь этот день.",
+        ),
+        (
+            "ветер. Он порвал парус. Мы гребли",
+            "ветер",
+            "Ночью поднялся ветер до рассвета, а Капитан молчал весь этот день.",
+        ),
     ):
         assert tomeglot.take_in(word.replace(words, new).save())["remarks"] == []
         assert story.rerun() == [*story.before[:2], joined, *story.before[4:]]
@@ -134,7 +148,9 @@ def test_a_heading_is_neither_joined_nor_left_out(story, tomeglot):
 
 
 def test_typed_dashes_and_nested_quotes_get_the_books_typography(story, tomeglot):
-    word = WordFile(story.export("out.docx")).replace("Капитан молчал", '- Судно «шхуна «Заря»» - не "яхта", – сказал он и молчал')
+    word = WordFile(story.export("out.docx")).replace(
+        "Капитан молчал", '- Судно «шхуна «Заря»» - не "яхта", – сказал он и молчал'
+    )
     tomeglot.take_in(word.add_note_after("парус", 'То есть "грот" - главный.').save())
     noted, said = (text.replace("\u00a0", " ") for text in tomeglot.edits())
     assert "<n0>То есть «грот» — главный.</n0>" in noted
@@ -155,7 +171,7 @@ def test_what_is_added_or_missing_is_listed_and_taken_if_the_file_is_known(story
         "omitted" if is_stamped else "deleted": "Капитан молчал весь тот день.",
         "fixed": "§",
         "inserted" if is_stamped else "added": "Проверить это место!",
-        "moved": "На табличке было <i1> красной краской.",
+        "moved": ANY,  # either of the two that have changed places
     }
     expected = [text.replace("парус", "кливер").replace("Хлеб и", "Хлеб да") for text in story.before]
     if is_stamped:
@@ -235,7 +251,7 @@ def test_any_mix_of_edits_lands_in_the_right_paragraphs(tomeglot, tracked):
     expected = [translate(text) for text in tomeglot.write(prose(150, 150))]
     tomeglot.translate(*QUICKLY)
     tomeglot.run("export", PROJECT, "-o", "out.docx")
-    word, left_out = WordFile(tomeglot.folder / "out.docx", tracked), []
+    word, listed = WordFile(tomeglot.folder / "out.docx", tracked), []
     paragraphs = word.all("p")[: len(expected)]
     for index, node in enumerate(paragraphs):
         for old in rng.sample([each for each in expected[index].split() if expected[index].count(each) == 1], 3):
@@ -245,18 +261,21 @@ def test_any_mix_of_edits_lands_in_the_right_paragraphs(tomeglot, tracked):
         node, action = paragraphs[index], rng.choice(["split", "merge", "delete", "add", "rewrite"])
         if action == "split":
             word.split_before(expected[index].split(". ", 1)[1], node)
+            expected[index] = expected[index].replace(". ", ".\n", 1)
         elif action == "merge":
             word.merge_with_next(node)
+            expected[index : index + 2] = [" ".join(expected[index : index + 2]), ""]
         elif action == "delete":
             word.delete(node)
-            expected[index] = tomeglot.result()[index]
-            left_out.append("deleted")
+            expected[index] = ""
+            listed.append("omitted")
         elif action == "add":
-            word.add_after(node, translate(prose(1, 150, seed=index + 1)[0]))
-            left_out.append("added")
+            word.add_after(node, added := translate(prose(1, 150, seed=index + 1)[0]))
+            expected[index] += f"\n{added}"
+            listed.append("inserted")
         else:
             expected[index] = f"Совсем другое начало номер {index}."
             node[:] = [new_run(expected[index])]
-    assert kinds(tomeglot.take_in(word.save(), code=3)["left_out"]) == left_out
+    assert kinds(tomeglot.take_in(word.save())["remarks"]) == listed
     tomeglot.translate(*QUICKLY)
-    assert tomeglot.result() == expected
+    assert tomeglot.result() == [part for text in expected for part in text.splitlines()]

@@ -31,7 +31,11 @@ def pieces_of(node, note_at, italic=False, bold=False):
     italic, bold = italic or name in ("em", "emphasis", "i"), bold or name in ("strong", "b")
     if name == "a" and (note := note_at(node)) is not None:
         return [(f"[^{note}]" * bool(note), False, False)]
-    inner = [piece for child in node for piece in (*pieces_of(child, note_at, italic, bold), (child.tail or "", italic, bold))]
+    inner = [
+        piece
+        for child in node
+        for piece in (*pieces_of(child, note_at, italic, bold), (child.tail or "", italic, bold))
+    ]
     return [(node.text or "", italic, bold), *inner]
 
 
@@ -69,7 +73,9 @@ def shown_in_fb2(root):
     notes = {f"#{section.get('id')}": section for section in named(root, "section")}
 
     def note_at(link):
-        return text_of_note(notes[link.get("{http://www.w3.org/1999/xlink}href")]) if link.get("type") == "note" else None
+        return (
+            text_of_note(notes[link.get("{http://www.w3.org/1999/xlink}href")]) if link.get("type") == "note" else None
+        )
 
     body = named(root, "body")[0]
     return [marked(pieces_of(each, note_at)) for each in outside(named(body, "title"), named(body, "p"))]
@@ -94,7 +100,9 @@ def shown_in_text(text):
     paragraphs = re.split("\n\n+", text.strip())
     mark = r"\[(?:\*|\^tr)?\d+\]"
     notes = dict(found.groups() for each in paragraphs if (found := re.fullmatch(f"({mark}):? (.*)", each)))
-    prose = [re.sub(mark, lambda found: f"[^{notes[found[0]]}]", each) for each in paragraphs if not re.match(mark, each)]
+    prose = [
+        re.sub(mark, lambda found: f"[^{notes[found[0]]}]", each) for each in paragraphs if not re.match(mark, each)
+    ]
     return [re.sub(r"(?<!\*)\*(?!\*)", "_", each) for each in prose]
 
 

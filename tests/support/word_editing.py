@@ -122,14 +122,20 @@ class WordFile:
         note = element("p", element("r", element("footnoteRef")), new_run(f" {text}"))
         self.parts["word/footnotes.xml"].append(element("footnote", note, id=number))
         self.runs(words)[-1].addnext(self.inserted(element("r", element("footnoteReference", id=number))))
-        order = [mark.get(w("id")) for mark in self.all("footnoteReference")]
-        notes = self.parts["word/footnotes.xml"]
-        notes[:] = sorted(notes, key=lambda each: order.index(each.get(w("id"))) if each.get(w("id")) in order else -1)
+        notes = {note.get(w("id")): note for note in self.all("footnote")}
+        for number, mark in enumerate(self.all("footnoteReference"), 1):  # Word numbers them anew when it saves
+            self.parts["word/footnotes.xml"].append(note := notes[mark.get(w("id"))])
+            note.set(w("id"), str(number))
+            mark.set(w("id"), str(number))
         return self
 
     def comment_on(self, words, text, author="Editor"):
         """The file must have comments already."""
-        root, runs, self.changes = etree.fromstring(self.entries["word/comments.xml"]), self.runs(words), self.changes + 1
+        root, runs, self.changes = (
+            etree.fromstring(self.entries["word/comments.xml"]),
+            self.runs(words),
+            self.changes + 1,
+        )
         number = str(self.changes)
         root.append(element("comment", element("p", new_run(text)), id=number, author=author))
         self.entries["word/comments.xml"] = etree.tostring(root, encoding="UTF-8")

@@ -67,28 +67,46 @@ void append_to_part(const ZipArchive& archive, const XmlEntry& main, std::string
          Relationships().xml());
 }
 
-void sort_footnotes(const ZipArchive& archive, const std::string& main, ChangedParts& changed) {
+void renumber_footnotes(const ZipArchive& archive, const std::string& main, ChangedParts& changed) {
   const std::string path = related_part(archive, main, "footnotes");
   if (!changed.contains(path) || !changed.contains(main)) {
     return;  // a new part is in order
   }
-  const XmlNode body = parse_xml(changed[main], main);
-  std::map<std::string_view, size_t> ranks;
-  for (const XmlNode* mark : body.find_all("footnoteReference")) {
-    ranks.emplace(mark->attribute("*:id"), ranks.size() + 1);
+  const std::string text = changed[main];
+  const std::string notes = changed[path];
+  const XmlNode text_root = parse_xml(text, main);
+  const XmlNode notes_root = parse_xml(notes, path);
+  std::map<std::string_view, const XmlNode*> unmarked;
+  std::vector<int> ids;
+  std::vector<ByteRange> places;
+  for (const XmlNode* note : notes_root.find_all("footnote")) {
+    if (const auto id = parse_number<int>(note->attribute("*:id")); id && !note->has_attribute("*:type")) {
+      unmarked[note->attribute("*:id")] = note;
+      ids.push_back(*id);
+      places.push_back(note->range);
+    }
   }
-  const std::string bytes = changed[path];
-  const XmlNode root = parse_xml(bytes, path);
-  const std::vector<const XmlNode*> notes = root.find_all("footnote");
-  std::vector<const XmlNode*> sorted = notes;
-  std::ranges::stable_sort(sorted, {}, [&](const XmlNode* note) {
-    return look_up(ranks, note->attribute("*:id")).value_or(note->has_attribute("*:type") ? 0 : SIZE_MAX);
-  });
-  Splicer file(bytes);
-  for (size_t index = 0; index < notes.size(); ++index) {
-    file.replace(notes[index]->range, std::string(sorted[index]->range.in(bytes)));
+  std::ranges::sort(ids);
+  Splicer new_text(text);
+  Splicer renumbered(notes);
+  Splicer new_notes(notes);
+  size_t next = 0;
+  const auto renumber = [&](Splicer& file, const XmlNode& node) {
+    set_attribute(file, node, prefix_of(node, file.original()) + "id", std::to_string(ids.at(next)));
+  };
+  for (const XmlNode* mark : text_root.find_all("footnoteReference")) {
+    const auto note = unmarked.extract(mark->attribute("*:id"));
+    if (!note) {
+      return;  // it is not one mark for each note, so the ids are best left alone
+    }
+    renumber(new_text, *mark);
+    renumber(renumbered, *note.mapped());
+    new_notes.replace(places[next++], renumbered.read(note.mapped()->range));
   }
-  changed[path] = file.result();
+  if (unmarked.empty()) {
+    changed[main] = new_text.result();
+    changed[path] = new_notes.result();
+  }
 }
 
 }  // namespace tomeglot

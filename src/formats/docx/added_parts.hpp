@@ -19,8 +19,8 @@ std::string word_namespace_of(const XmlEntry& main);
 void append_to_part(const ZipArchive& archive, const XmlEntry& main, std::string_view type, std::string_view markup,
                     ChangedParts& changed);
 
-/// Puts the changed footnotes in the order of their marks in the changed main part. Word goes by their ids, but
-/// LibreOffice 7.4 by that order.
-void sort_footnotes(const ZipArchive& archive, const std::string& main, ChangedParts& changed);
+/// Puts the changed footnotes and their ids in the order of their marks in the changed main part. LibreOffice 7.4
+/// gives the marks the wrong notes otherwise.
+void renumber_footnotes(const ZipArchive& archive, const std::string& main, ChangedParts& changed);
 
 }  // namespace tomeglot

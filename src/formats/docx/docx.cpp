@@ -80,7 +80,7 @@ class Docx : public Document {
       return fmt::format(R"(<{0}footnote{1} {0}id="{2}">{3}</{0}footnote>)", prefix, declaration, id++, paragraph);
     };
     append_to_part(m_archive, main, "footnotes", join(notes.written, "", footnote), changed);
-    sort_footnotes(m_archive, main.path, changed);
+    renumber_footnotes(m_archive, main.path, changed);
   }
 
   static std::string written_across(const std::string& part) {
