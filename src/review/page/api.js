@@ -1,19 +1,23 @@
 // The server's routes, and the shapes of what they give.
 
+import { t } from "./wording.js";
+
 /**
  * @typedef {{tag: string, name: string, right_to_left: boolean}} Language
  * @typedef {{id: string, title: string, folder: string, from: Language, to: Language, running: boolean,
  *   error?: string}} BookEntry
- * @typedef {BookEntry & {chapters: string[], formats: string[], quotes: string}} BookInfo
+ * @typedef {BookEntry & {chapters: string[], formats: string[]} & import('./punctuation.js').Typography} BookInfo
  * @typedef {{books: BookEntry[], removed: BookEntry[], series: string[], library: string, to: string,
  *   largest_book: number}} Shelf
  * @typedef {{kind: 'literal' | 'note' | 'break' | 'object', text: string}} Mark
  * @typedef {{id: number, chapter: number, role: string, source: string, skipped: string, text: string | null,
- *   revision: number, edited: boolean, marks?: Record<string, Mark>}} Unit
+ *   revision: number, edited: boolean, approved: boolean, marks?: Record<string, Mark>}} Unit
  * @typedef {{unit: number, kind: string, label: string, message: string, severity: number,
  *   awaits_amendment: boolean, proposal?: number, text?: string}} Finding
  * @typedef {{id: number, parent: number, stage: string, model: string, text: string, reason: string,
  *   standing: string, created: string}} Revision
+ * @typedef {{id: number, unit: number, chapter: number, author: string, text: string, quote: string, created: string,
+ *   resolved: boolean}} Comment
  * @typedef {{outcome: string, revision: number, remark: string}} EditResult
  * @typedef {{url: string, model: string, has_key: boolean, needs_key: boolean}} StoredServer
  * @typedef {StoredServer & {proofreader: StoredServer | null, on_cpu: boolean}} Engine
@@ -46,10 +50,10 @@ async function request(route, query, options) {
     "Content-Type": "application/octet-stream",
   };
   const response = await fetch(`/api/${route}?${search}`, { ...options, headers }).catch(() => {
-    throw new Error("Tomeglot does not answer. Is it still running?");
+    throw new Error(t("bar.noAnswer"));
   });
   if (!response.ok) {
-    throw new Error((await response.json()).error);
+    throw new Error((await response.json()).error, { cause: response.status });
   }
   return response;
 }

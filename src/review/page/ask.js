@@ -3,21 +3,22 @@
 import { post } from "./api.js";
 import { field, h, showDialog, toast } from "./dom.js";
 import { chooseEngine, isReady } from "./engines.js";
+import { t } from "./wording.js";
 
 /** @param {import('./book.js').Book} book @param {import('./api.js').Unit} unit */
 export async function askModel(book, unit) {
-  if (!isReady(book.state.engine) && !(await chooseEngine(book, "Use it"))) {
+  if (!isReady(book.state.engine) && !(await chooseEngine(book, t("engine.use")))) {
     return;
   }
   const box = h("input", {
     type: "text",
     dir: "auto",
     maxlength: 2000,
-    placeholder: "Keep the pun, even if the image changes",
+    placeholder: t("ask.example"),
   });
-  const otherwise = book.findingsOf(unit).length > 0 ? "is given the findings" : "translates the paragraph afresh";
+  const otherwise = book.findingsOf(unit).length > 0 ? t("ask.withFindings") : t("ask.afresh");
   /** @type {string | undefined} */
-  const instruction = await showDialog("Ask the model", (close) => [
+  const instruction = await showDialog(t("ask.title"), (close) => [
     h(
       "form",
       {
@@ -26,9 +27,9 @@ export async function askModel(book, unit) {
           close(box.value);
         },
       },
-      field("Instruction", box),
-      h("p", { class: "quiet" }, `With no instruction, it ${otherwise}. Nothing changes until you take its answer.`),
-      h("footer", {}, h("button", { class: "primary" }, "Ask")),
+      field(t("ask.instruction"), box),
+      h("p", { class: "quiet" }, `${otherwise} ${t("ask.about")}`),
+      h("footer", {}, h("button", { class: "primary" }, t("ask.send"))),
     ),
   ]);
   if (instruction === undefined) {
@@ -40,7 +41,7 @@ export async function askModel(book, unit) {
     await book.save();
     await post(`${book.route}/ask`, { unit: unit.id, instruction });
     await book.refresh();
-    toast("The model has answered. Its proposal is beside the paragraph, and in the queue.");
+    toast(t("ask.answered"));
   } finally {
     row?.classList.remove("asking");
   }

@@ -1,43 +1,21 @@
 // The bar at the top of every view.
 
 import { post } from "./api.js";
-import { button, byId, confirmed, fill, h, showDialog } from "./dom.js";
+import { button, byId, confirmed, fill, h, select } from "./dom.js";
 import { showDownload } from "./download.js";
-import { figure } from "./wording.js";
+import { showKeys } from "./keys.js";
+import { LANGUAGES, figure, pageLanguage, t } from "./wording.js";
 
-export const VIEW_NAMES = ["overview", "text", "queue", "names", "search"];
-
-const KEYS = {
-  Anywhere: [
-    ["1 to 5", "Overview, text, queue, names, search"],
-    ["Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"],
-    ["?", "These keys"],
-  ],
-  "On a paragraph": [
-    ["J, K", "Next, previous"],
-    ["N", "Next with a finding"],
-    ["Enter", "Edit"],
-    ["A", "Accept its findings, and go on"],
-    ["U", "Use the proposal"],
-    ["H", "History"],
-    ["M", "Ask the model"],
-    ["[, ]", "Previous chapter, next chapter"],
-  ],
-  "While editing": [
-    ["Enter, Alt+↓, Alt+↑", "Next, previous"],
-    ["Ctrl+Enter", "Accept its findings, and go on"],
-    ["Ctrl+I, Ctrl+B", "Move or take off the italics, the bold"],
-    ["Esc", "Stop editing"],
-  ],
-};
-
-export const showKeys = () =>
-  showDialog("Keys", () =>
-    Object.entries(KEYS).flatMap(([where, keys]) => [
-      h("h3", {}, where),
-      h("dl", { class: "shortcuts" }, ...keys.flatMap(([key, effect]) => [h("dt", {}, key), h("dd", {}, effect)])),
-    ]),
-  );
+export const VIEW_NAMES = /** @type {const} */ ([
+  "overview",
+  "text",
+  "queue",
+  "names",
+  "search",
+  "concordance",
+  "learned",
+  "read",
+]);
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -52,10 +30,23 @@ function switchTheme() {
   applyTheme();
 }
 
+/** Words are looked up as the page loads, so it is loaded again. @param {import('./book.js').Book | undefined} book */
+function languageSwitch(book) {
+  const change = async () => {
+    await book?.saveOrThrow();
+    localStorage.setItem("language", list.value);
+    location.reload();
+  };
+  const names = Object.entries(LANGUAGES).map(([code, { name }]) => [code, name]);
+  /** @type {HTMLSelectElement} */
+  const list = select(names, pageLanguage, { "aria-label": t("bar.language"), title: t("bar.language"), change });
+  return list;
+}
+
 /** @param {import('./book.js').Book | undefined} book */
 async function quit(book) {
-  const about = "Your work is saved. A translation that was started here pauses, and can go on later.";
-  if (await confirmed("Quit Tomeglot?", about, "Quit")) {
+  const about = t("bar.quitAbout");
+  if (await confirmed(t("bar.quitAsk"), about, t("bar.quit"))) {
     await book?.save();
     await post("quit");
     dispatchEvent(new Event("quit"));
@@ -65,9 +56,9 @@ async function quit(book) {
 /** @param {import('./api.js').State} state */
 function runInBrief({ question, progress }) {
   if (question || progress?.download) {
-    return question ? "Waiting for your answer" : "Downloading";
+    return question ? t("run.asking") : t("run.downloading");
   }
-  return `Translating${progress ? ` ${Math.floor(100 * progress.share_done)}%` : ""}`;
+  return t("run.translating") + (progress ? ` ${Math.floor(100 * progress.share_done)}%` : "");
 }
 
 /** @param {import('./book.js').Book} book @param {string} view @param {AbortSignal} signal */
@@ -78,8 +69,8 @@ function bookParts(book, view, signal) {
   const update = () => {
     const run = book.state.running && runInBrief(book.state);
     fill(flagged, book.flaggedCount > 0 && figure(book.flaggedCount));
-    fill(saving, [run, !book.trouble && (book.isSaved ? "Saved" : "Saving…")].filter(Boolean).join(" · "));
-    const trouble = book.trouble && `${book.isSaved ? "" : "Not saved. "}${book.trouble}`;
+    fill(saving, [run, !book.trouble && (book.isSaved ? t("bar.saved") : t("bar.saving"))].filter(Boolean).join(" · "));
+    const trouble = book.trouble && `${book.isSaved ? "" : `${t("bar.notSaved")} `}${book.trouble}`;
     if (alarm.textContent !== trouble) {
       fill(alarm, trouble);
     }
@@ -89,19 +80,19 @@ function bookParts(book, view, signal) {
   return [
     h(
       "nav",
-      { "aria-label": "Views" },
+      { "aria-label": t("bar.views") },
       ...VIEW_NAMES.map((name) =>
         h(
           "a",
           { href: book.link(name), "aria-current": name === view && "page" },
-          name[0].toUpperCase() + name.slice(1),
+          t(`view.${name}`),
           name === "queue" && flagged,
         ),
       ),
     ),
     h("span", { class: "status" }, alarm, saving),
-    button("Download", () => showDownload(book), { class: "plain" }),
-    button("Keys", showKeys, { class: "plain roomy" }),
+    button(t("download.title"), () => showDownload(book), { class: "plain" }),
+    button(t("keys.title"), showKeys, { class: "plain roomy" }),
   ];
 }
 
@@ -116,11 +107,12 @@ export function showBar(book, view, signal) {
       h("bdi", {}, book?.info.title ?? "Tomeglot"),
     ),
     ...(book ? bookParts(book, view, signal) : [h("span", { class: "status" })]),
+    languageSwitch(book),
     button("", switchTheme, {
       class: "plain theme",
-      "aria-label": "Switch between light and dark",
-      title: "Light or dark",
+      "aria-label": t("bar.switchTheme"),
+      title: t("bar.theme"),
     }),
-    button("Quit", () => quit(book), { class: "plain" }),
+    button(t("bar.quit"), () => quit(book), { class: "plain" }),
   );
 }

@@ -2,7 +2,10 @@
 // and it follows the store by asking for the revisions since the last that it has seen.
 
 import { get, post } from "./api.js";
-import { plainOf, tagsOf } from "./tagged.js";
+import { Comments } from "./comments.js";
+import { hasWords, withoutEmptyParts } from "./own-marks.js";
+import { tagsOf } from "./tagged.js";
+import { t } from "./wording.js";
 
 /** @typedef {import('./api.js').Unit} Unit */
 /** @typedef {import('./api.js').Finding} Finding */
@@ -27,6 +30,8 @@ export class Book extends EventTarget {
   #saveTimer = 0;
   /** Why the drafts could not be stored, or the server not reached. */
   trouble = "";
+  /** While this tab sends a new version of the source, it loads the page again by itself. */
+  isBeingUpdated = false;
 
   /** @param {import('./api.js').BookInfo} info @param {import('./api.js').State} state */
   constructor(info, state) {
@@ -34,12 +39,15 @@ export class Book extends EventTarget {
     this.info = info;
     this.state = state;
     this.route = `books/${info.id}`;
+    this.comments = new Comments(this.route, (ids) => this.#tell("change", ids));
   }
 
   /** @param {string} id */
   static async open(id) {
     const [info, state] = await Promise.all([get(`books/${id}`), get(`books/${id}/state`)]);
-    return new Book(info, state);
+    const book = new Book(info, state);
+    book.comments.load().catch(() => undefined); // no view waits for them, and each change to the project asks again
+    return book;
   }
 
   /** @param {number} id */
@@ -50,6 +58,11 @@ export class Book extends EventTarget {
   /** With no translation, it is just the source's tags. @param {Unit} unit */
   textOf(unit) {
     return this.#drafts.get(unit) ?? unit.text ?? tagsOf(unit.source).join("");
+  }
+
+  /** @param {Unit} unit */
+  isLeftOut(unit) {
+    return unit.edited && !hasWords(unit.text ?? "") && !hasWords(this.textOf(unit));
   }
 
   /** The worst first. @param {Unit} unit */
@@ -77,7 +90,7 @@ export class Book extends EventTarget {
 
   /** @param {number} number */
   chapterName(number) {
-    return this.info.chapters[number - 1] || `Section ${number}`;
+    return this.info.chapters[number - 1] || t("chapter.untitled", { number });
   }
 
   /** @param {string} view @param {(string | number)[]} place */
@@ -104,11 +117,14 @@ export class Book extends EventTarget {
   async follow() {
     const before = this.state;
     this.state = await get(`${this.route}/state`);
-    if (this.state.source !== before.source) {
+    if (this.isBeingUpdated) {
+      this.state = { ...this.state, source: before.source, version: before.version };
+    } else if (this.state.source !== before.source) {
       await this.save();
       location.reload();
     } else if (this.state.version !== before.version) {
       await this.refresh();
+      await Promise.all([this.comments.load(), this.#followApprovals()]);
     }
     this.dispatchEvent(new Event("state"));
   }
@@ -128,9 +144,12 @@ export class Book extends EventTarget {
 
   /** An emptied paragraph is never stored. Once it is left, it has its text again. @param {Unit} unit */
   leave(unit) {
-    if (this.#drafts.has(unit) && !plainOf(this.textOf(unit)).trim()) {
+    const text = this.textOf(unit);
+    if (this.#drafts.has(unit) && !hasWords(text)) {
       this.#drafts.delete(unit);
       this.#tell("change", [unit.id]);
+    } else if (withoutEmptyParts(text) !== text) {
+      this.type(unit, withoutEmptyParts(text));
     }
     return this.save();
   }
@@ -155,13 +174,13 @@ export class Book extends EventTarget {
   async saveOrThrow() {
     await this.save();
     if (!this.isSaved) {
-      throw new Error(`Your last edit is not saved: ${this.trouble}`);
+      throw new Error(t("bar.lastNotSaved", { cause: this.trouble }));
     }
   }
 
   /**
-   * Stores several texts at once, each over the one that this tab shows.
-   * @param {{unit: Unit, text: string}[]} changes @param {string} reason
+   * Stores several texts at once, each over the one that this tab shows. Null leaves a paragraph out.
+   * @param {{unit: Unit, text: string | null}[]} changes @param {string} reason
    */
   async store(changes, reason) {
     await this.save();
@@ -175,6 +194,35 @@ export class Book extends EventTarget {
     await this.save();
     await post(`${this.route}/findings`, { findings, reopen });
     await this.refresh();
+  }
+
+  /**
+   * Returns the ids of those that the server has passed over.
+   * @param {Unit[]} units of one chapter @param {boolean} approved
+   */
+  async approve(units, approved) {
+    await this.saveOrThrow();
+    return this.#inTurn(async () => {
+      if (units.length === 0) {
+        return [];
+      }
+      const seen = units.map(({ id, revision }) => ({ unit: id, revision }));
+      /** @type {{skipped: number[]}} */
+      const { skipped } = await post(`${this.route}/approvals`, { units: seen, approved });
+      await this.#fetch(units.length > 1 ? { chapter: units[0].chapter } : { unit: units[0].id });
+      return skipped;
+    });
+  }
+
+  /** An approval need not make a revision, so one from another tab shows only in its chapter's count. */
+  async #followApprovals() {
+    /** @type {{chapters: {chapter: number, approved: number}[]}} */
+    const { chapters } = await get(`${this.route}/approvals`);
+    const known = this.info.chapters.map(() => 0);
+    this.#units.forEach((unit) => (known[unit.chapter - 1] += Number(unit.approved)));
+    for (const { chapter } of chapters.filter((each) => each.approved !== known[each.chapter - 1])) {
+      await this.#inTurn(() => this.#fetch({ chapter }));
+    }
   }
 
   /** How the last look at the server went. Trouble with saving comes first. @param {string} trouble */
@@ -202,12 +250,17 @@ export class Book extends EventTarget {
   }
 
   #toSave() {
-    return [...this.#drafts].filter(([, text]) => plainOf(text).trim()).map(([unit, text]) => ({ unit, text }));
+    return [...this.#drafts].filter(([, text]) => hasWords(text)).map(([unit, text]) => ({ unit, text }));
   }
 
-  /** @param {{unit: Unit, text: string}[]} changes @param {string} reason @returns {Promise<EditResult[]>} */
+  /** @param {{unit: Unit, text: string | null}[]} changes @param {string} reason @returns {Promise<EditResult[]>} */
   async #post(changes, reason) {
-    const edits = changes.map(({ unit, text }) => ({ unit: unit.id, parent: unit.revision, text }));
+    const edits = changes.map(({ unit, text }) => ({
+      unit: unit.id,
+      parent: unit.revision,
+      text: text ?? "",
+      leave_out: text === null,
+    }));
     return (await post(`${this.route}/edits`, { edits, reason })).results;
   }
 
@@ -256,6 +309,9 @@ export class Book extends EventTarget {
       } else if (fresh.revision > known.revision && !this.#drafts.has(known)) {
         // a draft keeps its parent
         Object.assign(known, fresh);
+        changed.push(fresh.id);
+      } else if (fresh.approved !== known.approved) {
+        known.approved = fresh.approved;
         changed.push(fresh.id);
       }
     }

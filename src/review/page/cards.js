@@ -3,15 +3,16 @@
 import { post } from "./api.js";
 import { button, field, fill, h, select } from "./dom.js";
 import { GENDERS } from "./renaming.js";
+import { labelOf, t } from "./wording.js";
 
 /** @typedef {{character: string, trait: string, value: string, whom: string, volume: number, chapter: number,
  *   text: string, by_person: boolean}} Fact */
 
 const TRAITS = [
-  ["speech", "Way of speaking"],
-  ["address", "Form of address"],
-  ["gender", "Gender"],
-  ["narrator", "Is the narrator"],
+  ["speech", t("card.speech")],
+  ["address", t("card.address")],
+  ["gender", t("names.gender")],
+  ["narrator", t("card.narrator")],
 ];
 
 /** @param {import('./book.js').Book} book @param {string} character @param {Fact[]} facts @param {() => void} changed */
@@ -20,14 +21,20 @@ export function cardSection(book, character, facts, changed) {
     await post(`${book.route}/cards`, order);
     changed();
   };
-  const speech = h("input", { type: "text", dir: "auto", placeholder: "dry and exact" });
+  const speech = h("input", { type: "text", dir: "auto", placeholder: t("card.speechExample") });
   const whom = h("input", { type: "text", dir: "auto" });
   /** @type {Record<string, HTMLInputElement | HTMLSelectElement | undefined>} */
   const values = {
     speech,
-    address: select([["formal"], ["informal"]], "formal"),
+    address: select(
+      [
+        ["formal", t("card.formal")],
+        ["informal", t("card.informal")],
+      ],
+      "formal",
+    ),
     gender: select(
-      GENDERS.map((each) => [each]),
+      GENDERS.map((each) => [each, labelOf("gender", each)]),
       "male",
     ),
   };
@@ -37,9 +44,9 @@ export function cardSection(book, character, facts, changed) {
     const value = values[trait.value];
     fill(
       details,
-      value && field("How", value),
-      trait.value === "address" && field("Towards", whom),
-      field("From chapter", chapter),
+      value && field(t("card.how"), value),
+      trait.value === "address" && field(t("card.towards"), whom),
+      field(t("card.from"), chapter),
     );
   };
   const trait = select(TRAITS, "speech", { change: showDetails });
@@ -59,29 +66,29 @@ export function cardSection(book, character, facts, changed) {
     h(
       "li",
       {},
-      h("span", { class: "quiet" }, `From chapter ${Math.max(fact.chapter, 1)}`),
+      h("span", { class: "quiet" }, `${t("card.from")} ${Math.max(fact.chapter, 1)}`),
       h("span", {}, fact.text),
-      fact.by_person && button("Remove", () => change({ remove: fact }), { class: "plain" }),
+      fact.by_person && button(t("common.remove"), () => change({ remove: fact }), { class: "plain" }),
     );
   return h(
     "section",
     {},
-    h("h3", {}, "Card"),
+    h("h3", {}, t("card.title")),
     facts.length > 0 && h("ul", { class: "facts" }, ...facts.map(line)),
     h(
       "details",
       {},
-      h("summary", {}, "Add a fact of your own"),
+      h("summary", {}, t("card.addOwn")),
       h(
         "div",
         { class: "card" },
-        field("What", trait),
+        field(t("card.what"), trait),
         details,
         h(
           "footer",
           {},
-          h("span", { class: "quiet" }, "It overrules the model in all that is translated from now on."),
-          button("Add the fact", add, { class: "primary" }),
+          h("span", { class: "quiet" }, t("card.about")),
+          button(t("card.add"), add, { class: "primary" }),
         ),
       ),
     ),

@@ -1,5 +1,7 @@
 // Building the page. Every string becomes a text node, and the content policy forbids any other way.
 
+import { t } from "./wording.js";
+
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes */
 
@@ -135,7 +137,7 @@ export function showDialog(title, content) {
       dialog,
       h("h2", {}, title),
       ...content(close),
-      button("×", () => close(), { class: "plain close", "aria-label": "Close" }),
+      button("×", () => close(), { class: "plain close", "aria-label": t("common.close") }),
     );
     document.body.append(dialog);
     dialog.showModal();
@@ -152,7 +154,7 @@ export const confirmed = (title, about, action, kind = "") =>
     h(
       "footer",
       {},
-      button("Cancel", () => close(false), { autofocus: true }),
+      button(t("common.cancel"), () => close(false), { autofocus: true }),
       button(action, () => close(true), { class: `primary ${kind}` }),
     ),
   ]);
@@ -181,10 +183,13 @@ export function growingList(items, make, step = 40) {
   return element;
 }
 
+/** @type {Record<string, string>} */
+const BRACKETS = { BracketLeft: "[", BracketRight: "]" };
+
 /** The letter or name of a key, also on a keyboard that has no Latin letters. @param {KeyboardEvent} event */
 export function keyOf(event) {
-  const letter = /^Key(.)$/.exec(event.code);
-  const key = letter && event.key.charCodeAt(0) > 127 ? letter[1] : event.key;
+  const latin = /^Key(.)$/.exec(event.code)?.[1] ?? (/\p{sc=Cyrillic}/u.test(event.key) && BRACKETS[event.code]);
+  const key = (event.key.charCodeAt(0) > 127 && latin) || event.key;
   const held = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + (event.altKey ? "Alt+" : "");
   return (
     held + (event.shiftKey && (held || key.length > 1) ? "Shift+" : "") + (key.length > 1 ? key : key.toUpperCase())
@@ -193,7 +198,9 @@ export function keyOf(event) {
 
 /** @param {KeyboardEvent} event @param {Record<string, () => unknown>} actions by the names that `keyOf` gives */
 export function onKeys(event, actions) {
-  const action = event.defaultPrevented || event.isComposing ? undefined : actions[keyOf(event)];
+  // On Windows, AltGr also counts as Ctrl+Alt.
+  const isTyping = event.isComposing || (event.ctrlKey && event.getModifierState("AltGraph"));
+  const action = event.defaultPrevented || isTyping ? undefined : actions[keyOf(event)];
   if (action) {
     event.preventDefault();
     attempt(action);

@@ -3,46 +3,32 @@
 // The browser does the typing, so that input methods and spelling checks work as anywhere else. After each change the
 // paragraph is read back. If its markup is damaged, only the change to the words is taken, and it is set again.
 
+import { hasStrangers, readLines, selectIn, selectionIn, stepOverNotes } from "./caret.js";
 import { h, inLanguage, onKeys, toast } from "./dom.js";
-import {
-  asWords,
-  differenceOf,
-  moveTag,
-  nameOf,
-  plainOf,
-  replaceWords,
-  setEmptyPairsAside,
-  spanOf,
-  tagsOf,
-} from "./tagged.js";
-import { typeset } from "./typeset.js";
+import { moveSourceTag, toggleEmphasis } from "./emphasis.js";
+import { asLines, fromLines, insertAt, isJoined, sourceTagsOf, withLooks } from "./own-marks.js";
+import { punctuated } from "./punctuation.js";
+import { asWords, differenceOf, plainOf, replaceWords, setEmptyPairsAside } from "./tagged.js";
+import { typesetParts } from "./typeset.js";
+import { t } from "./wording.js";
 
-/** @param {Node} node @returns {string} */
-function readTagged(node) {
-  if (!(node instanceof HTMLElement)) {
-    return asWords(node.textContent ?? "");
-  }
-  const { single, pair } = node.dataset;
-  const inside = () => [...node.childNodes].map(readTagged).join("");
-  if (single) {
-    return `<${single}/>`;
-  }
-  return pair ? `<${pair}>${inside()}</${pair}>` : inside();
-}
+const WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303f\uff00-\uff60]/u;
 
 export class Editor {
-  #text = "";
+  /** With line feeds for its breaks, and without its joint. */
+  #lines = "";
+  #isJoined = false;
   #unit;
-  #quotes;
+  #info;
   #changed;
 
   /**
    * @param {import('./api.js').Unit} unit @param {import('./api.js').BookInfo} info
-   * @param {(text: string) => void} changed
+   * @param {(text: string, isTyping: boolean) => void} changed
    */
-  constructor(unit, info, changed) {
+  constructor(unit, info, changed, label = t("text.translation")) {
     this.#unit = unit;
-    this.#quotes = info.quotes;
+    this.#info = info;
     this.#changed = changed;
     this.element = h("div", {
       class: "target",
@@ -50,8 +36,7 @@ export class Editor {
       role: "textbox",
       tabindex: 0,
       "aria-multiline": "true",
-      "aria-label": "Translation",
-      "aria-describedby": `source-${unit.id}`,
+      "aria-label": label,
       ...inLanguage(info.to),
       beforeinput: (event) => this.#beforeInput(event),
       input: (event) => event.isComposing || this.#readBack(),
@@ -63,156 +48,161 @@ export class Editor {
 
   /** Shows a text that comes from elsewhere. The caret goes to where it differs. @param {string} text */
   show(text) {
-    if (text !== this.#text) {
-      const { from, words } = differenceOf(plainOf(this.#text), plainOf(text));
-      this.#set(text, from + words.length);
+    const lines = asLines(text);
+    this.#isJoined = isJoined(text);
+    if (lines !== this.#lines) {
+      const [before, after] = [plainOf(this.#lines), plainOf(lines)];
+      const { from, words } = differenceOf(before, after);
+      this.#set(lines, before === after ? this.selection().to : from + words.length);
     }
   }
 
   /** @param {number} from */
   focus(from = 0) {
     this.element.focus({ preventScroll: true });
-    this.select(from, from);
-  }
-
-  /** @param {number} from @param {number} to */
-  select(from, to) {
-    getSelection()?.setBaseAndExtent(...this.#pointAt(from), ...this.#pointAt(to));
+    selectIn(this.element, from, from);
   }
 
   selection() {
-    const chosen = getSelection();
-    const range = chosen?.rangeCount ? chosen.getRangeAt(0) : null;
-    if (!range || !this.element.contains(range.commonAncestorContainer)) {
-      return { from: 0, to: 0 };
-    }
-    return {
-      from: this.#offsetAt(range.startContainer, range.startOffset),
-      to: this.#offsetAt(range.endContainer, range.endOffset),
-    };
+    return selectionIn(this.element);
   }
 
   /** Puts one of the source's tags on the selection. A pair that is there already is taken off. @param {string} name */
   place(name) {
-    const { from, to } = this.selection();
-    const isOff = !this.#text.includes(`<${name}/>`) && this.#covers(name, from, to);
-    const moved = moveTag(this.#text, name, isOff ? to : from, to);
-    if (moved === undefined) {
-      toast("That would overlap other formatting. Select all of those words, or only some of them.");
-    } else if (from === to && !isOff && !name.startsWith("x")) {
-      toast("Select the words first.");
-    } else {
-      this.#set(moved, from, to);
-      this.#changed(moved);
-    }
+    const chosen = this.selection();
+    this.#format(moveSourceTag(this.#lines, name, chosen), chosen);
   }
 
-  /** Italics or bold: off if they are here, or else on, with a pair that is not in use if there is one. */
-  toggle(/** @type {string} */ letter) {
-    const { from, to } = this.selection();
-    const names = tagsOf(this.#text)
-      .filter((tag) => tag[1] === letter)
-      .map(nameOf);
-    const distance = (/** @type {string} */ name) => {
-      const span = spanOf(this.#text, name);
-      return this.#covers(name, from, to) ? -2 : span.from === span.to ? -1 : Math.abs(span.from - from);
+  /** @param {'i' | 'b'} letter */
+  toggle(letter) {
+    const chosen = this.selection();
+    this.#format(toggleEmphasis(this.#lines, letter, chosen), chosen);
+  }
+
+  /** Starts a new paragraph at the caret, or else at the end. */
+  split() {
+    const plain = plainOf(this.#lines);
+    const caret = document.activeElement === this.element ? this.selection().to : plain.length;
+    const from = plain.slice(0, caret).replace(/ +$/, "").length;
+    const to = plain.length - plain.slice(caret).replace(/^ +/, "").length;
+    this.element.focus({ preventScroll: true });
+    this.#commit(withLooks(insertAt(replaceWords(this.#lines, from, to, ""), from, "\n")), from + 1);
+  }
+
+  /** The selection, for a dialog to act on when it closes. */
+  hold() {
+    const [lines, { from, to }] = [this.#lines, this.selection()];
+    const plain = plainOf(lines).replaceAll("\n", " ");
+    // A double click may take the space after a word too.
+    const phrase = plain.slice(from, to).trim();
+    const start = plain.indexOf(phrase, from);
+    const end = document.activeElement === this.element ? start + phrase.length : plain.length;
+    return {
+      plain,
+      phrase,
+      start,
+      replace: (/** @type {string} */ words) => {
+        this.focus();
+        this.#commit(replaceWords(lines, start, end, words), start + asWords(words).length);
+      },
+      addNote: (/** @type {string} */ note) => {
+        this.focus();
+        this.#commit(withLooks(insertAt(lines, end, `<n0>${note}</n0>`)), end);
+        stepOverNotes(this.element, end);
+      },
     };
-    if (names.length === 0) {
-      toast(
-        `A paragraph can have only the formatting of its source, and this one has no ${letter === "i" ? "italics" : "bold"}.`,
-      );
+  }
+
+  /** @param {import('./emphasis.js').Formatted} result @param {{from: number, to: number}} chosen */
+  #format(result, { from, to }) {
+    if ("obstacle" in result) {
+      toast(result.obstacle);
     } else {
-      this.place(names.sort((first, second) => distance(first) - distance(second))[0]);
+      this.#commit(result.text, from, to);
     }
   }
 
-  /** @param {string} name @param {number} from @param {number} to */
-  #covers(name, from, to) {
-    const span = spanOf(this.#text, name);
-    const isAtIt = from === to ? span.from <= from && to <= span.to : span.from === from && span.to === to;
-    return span.from < span.to && isAtIt;
-  }
-
-  /** @param {string} text @param {number} from */
-  #set(text, from, to = from) {
-    this.#text = text;
-    this.element.replaceChildren(typeset(text, this.#unit));
+  /** @param {string} lines @param {number} from */
+  #set(lines, from, to = from) {
+    const parts = typesetParts(lines, this.#unit);
+    // Without a <br>, an empty block cannot hold the caret.
+    const block = (/** @type {DocumentFragment} */ part) =>
+      h("div", { class: "part" }, part.textContent ? part : h("br"));
+    this.#lines = lines;
+    this.element.replaceChildren(...(parts.length > 1 ? parts.map(block) : parts));
     if (document.activeElement === this.element) {
-      this.select(from, to);
+      selectIn(this.element, from, to);
     }
   }
 
-  /** @param {string} words */
-  #insert(words) {
-    const { from, to } = this.selection();
-    this.#set(replaceWords(this.#text, from, to, words), from + asWords(words).length);
-    this.#changed(this.#text);
+  /** @param {string} lines @param {number} from */
+  #commit(lines, from, to = from, isTyping = false) {
+    this.#set(lines, from, to);
+    this.#changed(fromLines(lines, this.#isJoined), isTyping);
+  }
+
+  /** @param {number} from @param {number} to @param {string} words */
+  #replace(from, to, words) {
+    const caret = from + asWords(words).length;
+    this.#commit(replaceWords(this.#lines, from, to, words), caret, caret, true);
   }
 
   /** @param {InputEvent} event */
   #beforeInput(event) {
-    if (/^(format|history|insertParagraph|insertLineBreak|insertFromDrop|deleteByDrag)/.test(event.inputType)) {
+    const { inputType, data } = event;
+    if (/^(format|history|insertParagraph|insertLineBreak|insertFromDrop|deleteByDrag)/.test(inputType)) {
       event.preventDefault();
-    } else if (event.inputType === "insertText" && event.data === '"' && this.#quotes) {
+    } else if (inputType === "insertText" && data?.length === 1) {
+      this.#punctuate(event, data);
+    } else if (/^delete(Content|Word)/.test(inputType) && this.#lines.includes("\n")) {
+      this.#closeBreak(event, inputType.endsWith("Backward"));
+    }
+  }
+
+  /** @param {InputEvent} event @param {string} typed */
+  #punctuate(event, typed) {
+    const { from, to } = this.selection();
+    const before = plainOf(this.#lines).slice(0, from).replace(/^.*\n/s, "");
+    const wanted = punctuated(before, typed, this.#info);
+    if (wanted !== undefined && wanted !== before + typed) {
+      const change = differenceOf(before, wanted, 0);
       event.preventDefault();
-      const before = plainOf(this.#text).slice(0, this.selection().from);
-      this.#insert([...this.#quotes][/(^|[\s([—–])$/.test(before) ? 0 : 1]);
+      this.#replace(from - before.length + change.from, to, change.words);
+    }
+  }
+
+  /** A break that is deleted leaves the space that it had taken. @param {InputEvent} event @param {boolean} isBack */
+  #closeBreak(event, isBack) {
+    const { from, to } = this.selection();
+    const [plain, at] = [plainOf(this.#lines), isBack ? from - 1 : from];
+    if (from === to && plain[at] === "\n") {
+      const around = plain.charAt(at - 1) + plain.charAt(at + 1);
+      event.preventDefault();
+      this.#replace(at, at + 1, /^\S\S$/.test(around) && !WITHOUT_SPACES.test(around) ? " " : "");
     }
   }
 
   /** @param {ClipboardEvent} event */
   #paste(event) {
+    const { from, to } = this.selection();
     event.preventDefault();
-    this.#insert(event.clipboardData?.getData("text/plain").replace(/\s*[\r\n\t]\s*/g, " ") ?? "");
+    this.#replace(from, to, event.clipboardData?.getData("text/plain").replace(/\s*[\r\n\t]\s*/g, " ") ?? "");
   }
 
   #readBack() {
-    const before = this.#text;
+    const before = this.#lines;
     const { shown, spare } = setEmptyPairsAside(before);
-    const typed = readTagged(this.element);
-    const hasStrangers = this.element.querySelector(":not([data-pair], [data-single]), [style]") !== null;
-    if (!hasStrangers && tagsOf(typed).join() === tagsOf(shown).join() && !setEmptyPairsAside(typed).spare) {
-      this.#text = typed + spare;
+    const typed = readLines(this.element);
+    const isSound = sourceTagsOf(typed).join() === sourceTagsOf(shown).join() && !setEmptyPairsAside(typed).spare;
+    if (isSound && !hasStrangers(this.element)) {
+      this.#lines = typed + spare;
     } else {
       const caret = this.selection().to;
       const { from, to, words } = differenceOf(plainOf(before), plainOf(typed), plainOf(typed).length - caret);
       this.#set(replaceWords(before, from, to, words), caret);
     }
-    if (typed !== shown && this.#text !== before) {
-      this.#changed(this.#text);
+    if (typed !== shown && this.#lines !== before) {
+      this.#changed(fromLines(this.#lines, this.#isJoined), true);
     }
-  }
-
-  /** The text nodes that hold words, and not a mark's label. */
-  #words() {
-    const walker = document.createTreeWalker(this.element, NodeFilter.SHOW_TEXT);
-    const nodes = [];
-    while (walker.nextNode()) {
-      nodes.push(/** @type {Text} */ (walker.currentNode));
-    }
-    return nodes.filter((node) => !node.parentElement?.dataset.single);
-  }
-
-  /** @param {Node} container @param {number} offset */
-  #offsetAt(container, offset) {
-    const before = new Range();
-    before.setStart(this.element, 0);
-    before.setEnd(container, offset);
-    return this.#words().reduce(
-      (sum, node) => sum + (node === container ? offset : before.isPointInRange(node, 0) ? node.length : 0),
-      0,
-    );
-  }
-
-  /** @param {number} offset @returns {[Node, number]} */
-  #pointAt(offset) {
-    let left = offset;
-    for (const node of this.#words()) {
-      if (left <= node.length) {
-        return [node, left];
-      }
-      left -= node.length;
-    }
-    return [this.element, offset > 0 ? this.element.childNodes.length : 0];
   }
 }

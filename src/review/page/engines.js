@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 import { button, field, fill, h, messageOf, select, showDialog } from "./dom.js";
 import { reworded } from "./setup.js";
-import { sizeText } from "./wording.js";
+import { sizeText, t } from "./wording.js";
 
 /** @typedef {import('./api.js').Engine} Engine */
 /** @typedef {import('./api.js').StoredServer} StoredServer */
@@ -18,9 +18,10 @@ export const isReady = (engine) => engine !== null && !engine.needs_key && !engi
 /** @param {Rig} rig */
 function describeRig({ description, obstacle, needs_server: needsServer, downloads }) {
   const bytes = downloads.reduce((sum, each) => sum + each.bytes, 0);
-  const what = needsServer ? "llama.cpp and the models" : "the models";
+  const what = needsServer ? t("engine.serverAndModels") : t("engine.models");
   const download =
-    downloads.length > 0 && `It will ask to download ${what}${bytes > 0 ? `, about ${sizeText(bytes)}` : ""}.`;
+    downloads.length > 0 &&
+    (bytes > 0 ? t("engine.willAskSize", { what, size: sizeText(bytes) }) : t("engine.willAsk", { what }));
   return obstacle ? reworded(obstacle) : [description && `${description}.`, download].filter(Boolean).join(" ");
 }
 
@@ -31,30 +32,36 @@ const isOfferedBy = (found, stored) =>
 /** For a server that was not found, or that wants a key. @param {StoredServer | null | undefined} stored */
 function serverFields(stored) {
   const url = h("input", { type: "text", value: stored?.url, placeholder: "gpu-box:8080" });
-  const model = h("input", { type: "text", value: stored?.model, placeholder: "If it has several" });
+  const model = h("input", { type: "text", value: stored?.model, placeholder: t("engine.ifSeveral") });
   const key = h("input", {
     type: "password",
     autocomplete: "one-time-code",
-    placeholder: stored?.has_key ? "As before" : stored?.needs_key ? "Give it again" : "If it needs one",
+    placeholder: stored?.has_key
+      ? t("engine.keyAsBefore")
+      : stored?.needs_key
+        ? t("engine.keyAgain")
+        : t("engine.keyIfNeeded"),
   });
   return {
     element: h(
       "form",
       { class: "more" },
-      h("div", { class: "fields" }, field("Address", url), field("Model", model), field("Key", key)),
       h(
-        "p",
-        { class: "quiet hint" },
-        "A key goes only to this address. It is not saved, and is forgotten when you quit.",
+        "div",
+        { class: "fields" },
+        field(t("engine.address"), url),
+        field(t("engine.model"), model),
+        field(t("engine.key"), key),
       ),
+      h("p", { class: "quiet hint" }, t("engine.keyAbout")),
     ),
     /** @returns {Server} */
     read() {
       if (!url.value.trim()) {
-        throw new Error("Give the server’s address.");
+        throw new Error(t("engine.giveAddress"));
       }
       if (stored?.needs_key && url.value === stored.url && !key.value.trim()) {
-        throw new Error(`Give the key for ${stored.url} again.`);
+        throw new Error(t("engine.giveKeyFor", { url: stored.url }));
       }
       return { url: url.value.trim(), model: model.value.trim(), key: key.value.trim() || undefined };
     },
@@ -71,36 +78,39 @@ function secondModel(servers, stored) {
   const list = select(
     [
       ["", "None: the translator does it all"],
-      ...found.map(({ url, kind, model }, index) => [String(index), `${model}, in ${kind} at ${url}`]),
-      ["other", "On another server"],
+      ...found.map(({ url, kind, model }, index) => [String(index), t("engine.modelAt", { model, kind, url })]),
+      ["other", t("engine.secondElsewhere")],
     ],
     isFound ? String(place) : stored ? "other" : "",
     { change: showFields },
   );
   showFields();
   return {
-    parts: [field("A second model, to review and proofread", list), typed.element],
+    parts: [field(t("engine.second"), list), typed.element],
     /** @returns {Server | null} */
     read: () => (list.value === "other" ? typed.read() : list.value ? found[Number(list.value)] : null),
   };
 }
 
 export class EnginePicker {
-  #options = h("div", {}, h("p", { class: "quiet" }, "Looking for models…"));
-  element = h("fieldset", { class: "engines" }, h("legend", {}, "Translator"), this.#options);
+  #options = h("div", {}, h("p", { class: "quiet" }, t("engine.looking")));
+  element = h("fieldset", { class: "engines" }, h("legend", {}, t("engine.translator")), this.#options);
   /** It is shown only beside a server. Tomeglot picks the second of its own models itself. */
-  secondElement = h("fieldset", { "aria-label": "Proofreader", hidden: true });
+  secondElement = h("fieldset", { "aria-label": t("engine.proofreader"), hidden: true });
   /** Null stands for what the settings name, or else Tomeglot's own. @type {Map<HTMLInputElement, (() => Server) | null>} */
   #choices = new Map();
   /** @type {() => Server | null} */
   #readSecond = () => null;
   #stored;
+  /** Whether the user has had a say, and not just left what was picked for her. */
+  isTouched = false;
 
   /** @param {Engine | null} stored */
   constructor(stored = null) {
     this.#stored = stored;
     this.ready = this.#look();
     this.element.addEventListener("change", () => this.#showSecond());
+    [this.element, this.secondElement].forEach((each) => each.addEventListener("input", () => (this.isTouched = true)));
   }
 
   /** Throws if nothing is chosen. */
@@ -108,7 +118,7 @@ export class EnginePicker {
     await this.ready;
     const read = this.#checked();
     if (read === undefined) {
-      throw new Error("Choose a translator first.");
+      throw new Error(t("engine.chooseFirst"));
     }
     return read ? { ...read(), proofreader: this.#readSecond() } : { url: "", model: "" };
   }
@@ -159,7 +169,7 @@ export class EnginePicker {
   /** @param {Offer} offer */
   #optionsFor({ configured, servers, rig }) {
     if (configured || !rig) {
-      return [this.#option("Your servers", "as the settings name them", null)];
+      return [this.#option(t("engine.configured"), t("engine.configuredAbout"), null)];
     }
     const stored = this.#stored;
     const found = servers.map((server) => {
@@ -168,29 +178,23 @@ export class EnginePicker {
       const model = select(
         models.map((name) => [name]),
         (wasChosen && stored?.model) || models[0],
-        { "aria-label": `Model of ${kind}`, hidden: !isUsable },
+        { "aria-label": t("engine.modelOf", { kind }), hidden: !isUsable },
       );
-      const about = `running at ${url}${isUsable ? "" : ", but it has no model"}`;
+      const about = isUsable ? t("engine.runningAt", { url }) : t("engine.runningEmpty", { url });
       return this.#option(kind, about, () => ({ url, model: model.value }), { control: model, isUsable, wasChosen });
     });
     // It can be chosen despite an obstacle, as its run tells how to remove that.
-    const own = this.#option("Let Tomeglot run the models", describeRig(rig), null, {
+    const own = this.#option(t("engine.own"), describeRig(rig), null, {
       wasChosen: stored?.url === "",
     });
     const wasTyped = Boolean(stored?.url) && !servers.some((server) => isOfferedBy(server, stored));
     const typed = serverFields(wasTyped ? stored : null);
-    const other = this.#option("Another server", "or a hosted service", typed.read, {
+    const other = this.#option(t("engine.other"), t("engine.otherAbout"), typed.read, {
       control: typed.element,
       wasChosen: wasTyped,
     });
-    const again = button("Look again", () => (this.ready = this.#look()), { class: "plain" });
-    return [
-      ...found,
-      own,
-      other,
-      found.length === 0 &&
-        h("p", { class: "quiet" }, "No running Ollama, LM Studio or llama-server was found. ", again),
-    ];
+    const again = button(t("engine.lookAgain"), () => (this.ready = this.#look()), { class: "plain" });
+    return [...found, own, other, found.length === 0 && h("p", { class: "quiet" }, t("engine.noneFound"), " ", again)];
   }
 }
 
@@ -199,7 +203,7 @@ export async function chooseEngine(book, action) {
   const { engine } = book.state;
   const picker = new EnginePicker(engine);
   /** @type {boolean | undefined} */
-  const isChosen = await showDialog(engine && !isReady(engine) ? "Give the key again" : "Choose a model", (close) => [
+  const isChosen = await showDialog(engine && !isReady(engine) ? t("engine.giveKey") : t("engine.choose"), (close) => [
     picker.element,
     picker.secondElement,
     h(

@@ -2,17 +2,18 @@
 
 import { getFile, postFile } from "./api.js";
 import { button, field, fileButton, fill, h, messageOf, saveFile, select, showDialog, toast } from "./dom.js";
-import { countOf } from "./wording.js";
+import { figure, t } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {{chapter: number | null, place: string | null, message: string, text: string}} Remark */
-/** @typedef {{changed: number, unchanged: number, approved: number, left_out: Remark[], remarks: Remark[]}} Imported */
+/** @typedef {{changed: number, unchanged: number, approved: number, comments: number, left_out: Remark[],
+ *   remarks: Remark[]}} Imported */
 
 const FORMS = [
-  [".docx text", "Word, with the findings as comments"],
-  [".docx table", "Word, as a table beside the source"],
-  [".xlf", "XLIFF, for a translation tool"],
-  [".tmx", "TMX, a translation memory (it does not come back)"],
+  [".docx text", t("word.asText")],
+  [".docx table", t("word.asTable")],
+  [".xlf", t("word.asXliff")],
+  [".tmx", t("word.asTmx")],
 ];
 
 /** @param {string} title @param {Remark[]} remarks */
@@ -29,7 +30,12 @@ const remarkList = (title, remarks) =>
               "li",
               {},
               h("div", { class: "prose", dir: "auto" }, text),
-              h("div", { class: "quiet" }, `${chapter ? `Chapter ${chapter}, ${place}` : "At the start"}: ${message}`),
+              h(
+                "div",
+                { class: "quiet" },
+                chapter ? `${t("chapter.numbered", { number: chapter })}, ${place}` : t("word.atStart"),
+                `: ${message}`,
+              ),
             ),
           ),
         ),
@@ -50,20 +56,21 @@ async function previewImport(book, file, place, done, isSameBook = false) {
   const takeIn = async () => {
     await book.saveOrThrow();
     const { changed } = await send(false);
-    await book.refresh();
+    await Promise.all([book.refresh(), book.comments.load()]);
     done();
-    toast(`${countOf(changed, "paragraph")} changed. The earlier text is in each one’s history.`);
+    toast(t("word.changed", { count: changed }));
   };
   try {
     await book.saveOrThrow();
-    const { changed, unchanged, approved, left_out: leftOut, remarks } = await send(true);
+    const { changed, unchanged, approved, comments, left_out: leftOut, remarks } = await send(true);
     fill(
       place,
-      h("p", {}, h("b", {}, file.name), ` changes ${countOf(changed, "paragraph")}, and leaves ${unchanged} alone.`),
-      ...remarkList("Taken, as far as the book allows", remarks),
-      ...remarkList("Left out", leftOut),
-      changed + approved + remarks.length + leftOut.length > 0 &&
-        h("footer", {}, button("Take the changes", takeIn, { class: "primary" })),
+      h("p", {}, h("b", {}, file.name), " ", t("word.changes", { count: changed, unchanged: figure(unchanged) })),
+      comments > 0 && h("p", {}, t("word.comments", { count: comments })),
+      ...remarkList(t("word.remarks"), remarks),
+      ...remarkList(t("common.leftOut"), leftOut),
+      changed + approved + comments + remarks.length + leftOut.length > 0 &&
+        h("footer", {}, button(t("word.take"), takeIn, { class: "primary" })),
     );
   } catch (error) {
     const [message, flag] = messageOf(error).split(/ If it is this book, add (--same-book)$/);
@@ -74,7 +81,7 @@ async function previewImport(book, file, place, done, isSameBook = false) {
         h(
           "footer",
           {},
-          button("It is this book", () => previewImport(book, file, place, done, true)),
+          button(t("word.sameBook"), () => previewImport(book, file, place, done, true)),
         ),
     );
   }
@@ -90,12 +97,12 @@ export function showExchange(book) {
     const file = await getFile(`${book.route}/export`, { format, layout });
     saveFile(file, `${book.info.title}.${book.info.to.tag}.for-editing${format}`);
   };
-  return showDialog("Edit in Word", (close) => [
-    h("p", { class: "quiet" }, "You can go on working here while the file is out. Your newer edits are kept."),
-    h("h3", {}, "Send it out"),
-    h("div", { class: "fields ending-in-button" }, field("Format", form), button("Save the file", save)),
-    h("h3", {}, "Bring it back"),
-    fileButton("Choose the edited file", (file) => previewImport(book, file, preview, close)),
+  return showDialog(t("word.title"), (close) => [
+    h("p", { class: "quiet" }, t("word.about")),
+    h("h3", {}, t("word.send")),
+    h("div", { class: "fields ending-in-button" }, field(t("common.format"), form), button(t("common.saveFile"), save)),
+    h("h3", {}, t("tool.bringBack")),
+    fileButton(t("word.choose"), (file) => previewImport(book, file, preview, close)),
     preview,
   ]);
 }

@@ -2,16 +2,17 @@
 
 import { get } from "./api.js";
 import { button, h, inLanguage, showDialog } from "./dom.js";
-import { plainOf } from "./tagged.js";
-import { typeset, wordDiff } from "./typeset.js";
-import { timeText, titleOf } from "./wording.js";
+import { wordDiff } from "./excerpts.js";
+import { hasWords } from "./own-marks.js";
+import { typeset } from "./typeset.js";
+import { labelOf, t, timeText } from "./wording.js";
 
 /** @typedef {import('./api.js').Revision} Revision */
 
 const ONE_SITTING = 2 * 60 * 1000;
 
 /** @type {Record<string, string>} */
-const STANDINGS = { late: "came after your edit, not used", proposed: "proposed", declined: "proposed" };
+const STANDINGS = { late: t("history.late"), proposed: t("history.proposed"), declined: t("history.proposed") };
 
 /** @param {Revision} revision */
 const isTyped = ({ stage, reason, model, standing }) => stage === "edit" && !reason && !model && standing === "taken";
@@ -46,7 +47,7 @@ export async function showHistory(desk, unit) {
   /** @param {Revision} revision @param {(chosen: Revision) => void} restore */
   const entry = (revision, restore) => {
     const parent = revisions.find(({ id }) => id === revision.parent);
-    const hasNewWords = parent && plainOf(parent.text) !== plainOf(revision.text);
+    const hasNewWords = parent && parent.text !== revision.text && hasWords(parent.text);
     const about = [revision.model, timeText(new Date(revision.created)), STANDINGS[revision.standing]];
     return h(
       "li",
@@ -54,12 +55,13 @@ export async function showHistory(desk, unit) {
       h(
         "header",
         {},
-        h("b", {}, titleOf(revision.stage)),
+        h("b", {}, labelOf("stage", revision.stage)),
         h("span", { class: "quiet" }, about.filter(Boolean).join(" · ")),
         revision.id === unit.revision
-          ? h("span", { class: "badge" }, "In the book")
-          : button("Restore", () => restore(revision), { class: "small" }),
+          ? h("span", { class: "badge" }, t("history.current"))
+          : button(t("history.restore"), () => restore(revision), { class: "small" }),
       ),
+      !hasWords(revision.text) && h("p", { class: "quiet" }, t("text.leftOut")),
       revision.reason && h("p", { class: "reason", dir: "auto" }, revision.reason),
       h(
         "p",
@@ -69,13 +71,13 @@ export async function showHistory(desk, unit) {
     );
   };
   /** @type {Revision | undefined} */
-  const chosen = await showDialog("History", (close) => [
+  const chosen = await showDialog(t("history.title"), (close) => [
     h(
       "p",
       { class: "prose quiet", tabindex: -1, autofocus: true, ...inLanguage(book.info.from) },
       typeset(unit.source, unit),
     ),
-    revisions.length === 0 && h("p", {}, "It has not been translated yet."),
+    revisions.length === 0 && h("p", {}, t("history.empty")),
     h(
       "ol",
       { class: "history" },
@@ -84,7 +86,14 @@ export async function showHistory(desk, unit) {
         .map((revision) => entry(revision, close)),
     ),
   ]);
-  if (chosen && (await desk.put(unit, chosen.text, `restored the ${chosen.stage} of ${chosen.created.slice(0, 10)}`))) {
-    desk.offerUndo("Restored.");
+  if (!chosen) {
+    return;
+  }
+  const reason = t("reason.restored", {
+    stage: labelOf("stage", chosen.stage).toLowerCase(),
+    day: chosen.created.slice(0, 10),
+  });
+  if (await desk.put(unit, hasWords(chosen.text) ? chosen.text : null, reason)) {
+    desk.offerUndo(t("history.restored"));
   }
 }

@@ -1,16 +1,22 @@
 // Shows the view that the address names, as in #/BOOK/text/3, and keeps it in step with the server.
 
 import { get, takeToken } from "./api.js";
-import { VIEW_NAMES, showBar, showKeys } from "./bar.js";
+import { VIEW_NAMES, showBar } from "./bar.js";
 import { Book } from "./book.js";
 import { Desk } from "./desk.js";
 import { attempt, byId, fill, h, messageOf, onKeys } from "./dom.js";
+import { showKeys } from "./keys.js";
+import { takeDroppedVersions } from "./updating.js";
+import { concordanceView } from "./view-concordance.js";
+import { learnedView } from "./view-learned.js";
 import { namesView } from "./view-names.js";
 import { overviewView } from "./view-overview.js";
 import { queueView } from "./view-queue.js";
+import { readView } from "./view-read.js";
 import { searchView } from "./view-search.js";
 import { shelfView } from "./view-shelf.js";
 import { textView } from "./view-text.js";
+import { pageLanguage, t } from "./wording.js";
 
 /**
  * `place` is the rest of the address, and `signal` tells when the view is left.
@@ -18,7 +24,16 @@ import { textView } from "./view-text.js";
  */
 
 /** @type {Record<string, View>} */
-const VIEWS = { overview: overviewView, text: textView, queue: queueView, names: namesView, search: searchView };
+const VIEWS = {
+  overview: overviewView,
+  text: textView,
+  queue: queueView,
+  names: namesView,
+  search: searchView,
+  concordance: concordanceView,
+  learned: learnedView,
+  read: readView,
+};
 const BETWEEN_LOOKS = 1000;
 
 /** @type {Desk | undefined} */
@@ -42,14 +57,15 @@ async function makeView(signal) {
     desk = desk?.book.isSaved && shelf.books.every((book) => book.id !== desk?.book.info.id) ? undefined : desk;
     document.title = "Tomeglot";
     showBar(undefined, "", signal);
-    return { element: shelfView(shelf, signal) };
+    return { element: shelfView(shelf, signal, desk?.book) };
   }
   if (desk?.book.info.id !== id) {
     desk = new Desk(await Book.open(id));
   }
   document.title = `${desk.book.info.title} · Tomeglot`;
   showBar(desk.book, name, signal);
-  return VIEWS[VIEW_NAMES.includes(name) ? name : "overview"](desk, place, signal);
+  takeDroppedVersions(desk.book, signal);
+  return VIEWS[Object.hasOwn(VIEWS, name) ? name : "overview"](desk, place, signal);
 }
 
 async function showView() {
@@ -87,7 +103,7 @@ addEventListener("quit", () => {
   clearTimeout(followTimer);
   leaving.abort();
   fill(byId("bar"));
-  fill(byId("view"), notice("Tomeglot has ended. You can close this tab."));
+  fill(byId("view"), notice(t("bar.ended")));
 });
 document.addEventListener("visibilitychange", () => desk?.book.save());
 addEventListener("beforeunload", (event) => {
@@ -115,4 +131,5 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+document.documentElement.lang = pageLanguage;
 showView();

@@ -3,22 +3,22 @@
 import { get, post, postFile } from "./api.js";
 import { button, field, fill, h, messageOf, select, showDialog } from "./dom.js";
 import { whilePaused } from "./running.js";
-import { countOf } from "./wording.js";
+import { figure, t } from "./wording.js";
 
 /** @typedef {import('./api.js').Options} Options */
 /** @typedef {{added: number, changed: number, left_out: string[], applied: boolean}} NamesImport */
 
 const HONORIFICS = [
-  ["", "The model’s choice"],
-  ["keep", "Keep them"],
-  ["translate", "Translate them"],
-  ["drop", "Drop them"],
+  ["", t("options.byModel")],
+  ["keep", t("options.keep")],
+  ["translate", t("options.translate")],
+  ["drop", t("options.drop")],
 ];
 const NAME_ORDERS = [
-  ["", "The model’s choice"],
-  ["source", "As in the book"],
-  ["given-first", "Given name first"],
-  ["family-first", "Family name first"],
+  ["", t("options.byModel")],
+  ["source", t("options.asInBook")],
+  ["given-first", t("options.givenFirst")],
+  ["family-first", t("options.familyFirst")],
 ];
 
 /** @param {Partial<Options>} present @param {string[]} knownSeries */
@@ -26,10 +26,10 @@ export function optionFields(present, knownSeries) {
   const box = (/** @type {keyof Options} */ key, /** @type {string} */ placeholder, more = {}) =>
     h("input", { type: "text", dir: "auto", value: present[key], placeholder, ...more });
   const controls = {
-    style: box("style", "Plain, modern prose"),
-    chapters: box("chapters", "All, or such as 1-3, 7"),
-    series: box("series", "None", { list: "known-series" }),
-    volume: box("volume", "The next", { inputmode: "numeric" }),
+    style: box("style", t("options.styleExample")),
+    chapters: box("chapters", t("options.chaptersExample")),
+    series: box("series", t("options.noSeries"), { list: "known-series" }),
+    volume: box("volume", t("options.nextVolume"), { inputmode: "numeric" }),
     honorifics: select(HONORIFICS, present.honorifics ?? ""),
     name_order: select(NAME_ORDERS, present.name_order ?? ""),
   };
@@ -37,20 +37,20 @@ export function optionFields(present, knownSeries) {
     element: h(
       "div",
       {},
-      field("Style", controls.style),
+      field(t("options.style"), controls.style),
       h(
         "div",
         { class: "fields" },
-        field("Chapters", controls.chapters),
-        field("Series", controls.series),
-        field("Volume", controls.volume),
+        field(t("common.chapters"), controls.chapters),
+        field(t("options.series"), controls.series),
+        field(t("options.volume"), controls.volume),
       ),
       h("datalist", { id: "known-series" }, ...knownSeries.map((value) => h("option", { value }))),
       h(
         "div",
         { class: "fields" },
-        field("Honorifics, such as -san", controls.honorifics),
-        field("Order of names", controls.name_order),
+        field(t("options.honorifics"), controls.honorifics),
+        field(t("options.nameOrder"), controls.name_order),
       ),
     ),
     /** Only these are sent, so a book that is dropped again keeps what it had. @returns {Partial<Options>} */
@@ -67,7 +67,7 @@ export function optionFields(present, knownSeries) {
 export async function showOptions(book) {
   const fields = optionFields(book.state.options, (await get("books")).series);
   const failure = h("p", { class: "failure", role: "alert" });
-  await showDialog("Options", (close) => {
+  await showDialog(t("options.title"), (close) => {
     const save = async () => {
       const changes = fields.changes();
       if (Object.keys(changes).length > 0) {
@@ -78,16 +78,12 @@ export async function showOptions(book) {
     };
     return [
       fields.element,
-      h(
-        "p",
-        { class: "quiet" },
-        "They hold for what is translated from now on. The volumes of a series share their names and their story.",
-      ),
+      h("p", { class: "quiet" }, t("options.about")),
       failure,
       h(
         "footer",
         {},
-        button("Save", () => save().catch((error) => fill(failure, messageOf(error))), { class: "primary" }),
+        button(t("common.save"), () => save().catch((error) => fill(failure, messageOf(error))), { class: "primary" }),
       ),
     ];
   });
@@ -98,19 +94,14 @@ export const sendGlossary = (route, file) => postFile(`${route}/glossary`, { nam
 
 /** @param {NamesImport} result */
 export const showNamesImport = ({ added, changed, left_out: leftOut, applied }) =>
-  showDialog("Your glossary is in", (close) => [
-    h(
-      "p",
-      {},
-      `${countOf(added, "name")} added, ${changed} changed.`,
-      !applied && " The next run brings the book in line.",
-    ),
-    leftOut.length > 0 && h("h3", {}, "Left out"),
+  showDialog(t("glossary.title"), (close) => [
+    h("p", {}, t("glossary.counts", { count: added, changed: figure(changed) }), !applied && ` ${t("names.nextRun")}`),
+    leftOut.length > 0 && h("h3", {}, t("common.leftOut")),
     leftOut.length > 0 &&
       h("ul", { class: "remarks preview", tabindex: 0 }, ...leftOut.map((remark) => h("li", {}, remark))),
     h(
       "footer",
       {},
-      button("OK", () => close(), { class: "primary" }),
+      button(t("common.ok"), () => close(), { class: "primary" }),
     ),
   ]);

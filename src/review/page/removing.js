@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { button, confirmed, h, showViewAgain, toast } from "./dom.js";
-import { figure } from "./wording.js";
+import { figure, languagesOf, t } from "./wording.js";
 
 /** @typedef {import('./api.js').BookEntry} BookEntry */
 
@@ -14,25 +14,24 @@ async function restoreBook({ id }) {
 
 /** @param {BookEntry} book */
 export async function removeBook(book) {
-  const about =
-    "It leaves your shelf, and its translation stops. Your edits are kept, and you can restore it under “Removed books”.";
-  if (await confirmed(`Remove ${book.title}?`, about, "Remove")) {
+  const about = t("shelf.removeAbout");
+  if (await confirmed(t("shelf.removeAsk", { title: book.title }), about, t("common.remove"))) {
     await post(`books/${book.id}/remove`);
     showViewAgain();
     toast(
-      `${book.title} is removed.`,
-      button("Undo", () => restoreBook(book), { class: "plain" }),
+      t("shelf.wasRemoved", { title: book.title }),
+      button(t("common.undo"), () => restoreBook(book), { class: "plain" }),
     );
   }
 }
 
 /** @param {BookEntry} book */
 async function deleteBook(book) {
-  const about = "Its translation, its names and all your edits are deleted from this computer. That cannot be undone.";
-  if (await confirmed(`Delete ${book.title} for good?`, about, "Delete for good", "grave")) {
+  const about = t("shelf.deleteAbout");
+  if (await confirmed(t("shelf.deleteAsk", { title: book.title }), about, t("shelf.deleteForGood"), "grave")) {
     await post(`books/${book.id}/delete`);
     showViewAgain();
-    toast(`${book.title} is deleted.`);
+    toast(t("shelf.wasDeleted", { title: book.title }));
   }
 }
 
@@ -41,7 +40,7 @@ export const removedBooks = (books) =>
   h(
     "details",
     { class: "removed" },
-    h("summary", {}, "Removed books ", h("span", { class: "count" }, figure(books.length))),
+    h("summary", {}, t("shelf.removed"), " ", h("span", { class: "count" }, figure(books.length))),
     h(
       "ul",
       { class: "shelf" },
@@ -53,10 +52,10 @@ export const removedBooks = (books) =>
             "div",
             {},
             h("b", { dir: "auto" }, book.title),
-            h("span", { class: "quiet" }, book.error ?? `${book.from.name} to ${book.to.name}`),
+            h("span", { class: "quiet" }, book.error ?? languagesOf(book)),
           ),
-          button("Restore", () => restoreBook(book), { class: "plain" }),
-          button("Delete…", () => deleteBook(book), { class: "plain" }),
+          button(t("history.restore"), () => restoreBook(book), { class: "plain" }),
+          button(t("shelf.delete"), () => deleteBook(book), { class: "plain" }),
         ),
       ),
     ),

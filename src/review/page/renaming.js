@@ -2,9 +2,9 @@
 
 import { post } from "./api.js";
 import { button, choice, field, growingList, h, inLanguage, select, showDialog, toast } from "./dom.js";
+import { wordDiff } from "./excerpts.js";
 import { whilePaused } from "./running.js";
-import { wordDiff } from "./typeset.js";
-import { countOf } from "./wording.js";
+import { labelOf, t } from "./wording.js";
 
 /** @typedef {{source: string, target: string, category: string, gender: string, note: string, forms: string[],
  *   aliases: {source: string, target: string}[], same_as?: string}} Entry */
@@ -35,27 +35,23 @@ function confirmEffects(book, effects) {
       "div",
       { class: "hit", role: "listitem" },
       h("span", { class: "prose", ...inLanguage(book.info.to) }, ...wordDiff(effect.before, effect.after, 50)),
-      effect.needs_model && h("span", { class: "badge" }, "for the model"),
+      effect.needs_model && h("span", { class: "badge" }, t("rename.badge")),
     );
-  return showDialog("What will be redone", (close) => [
+  return showDialog(t("rename.title"), (close) => [
     h(
       "p",
       {},
-      `The name is replaced in ${countOf(respelled.length, "paragraph")}.`,
-      forModel > 0 &&
-        ` In ${countOf(forModel, "paragraph")} the model has to see to endings and agreement, when the translation next runs.`,
-      running &&
-        (canPause
-          ? " The translation pauses for a moment."
-          : " A translation is running elsewhere, so all this waits for the next run."),
+      t("rename.replaced", { count: respelled.length }),
+      forModel > 0 && ` ${t("rename.forModel", { count: forModel })}`,
+      running && ` ${canPause ? t("rename.pauses") : t("rename.waits")}`,
     ),
-    own > 0 && choice(`Also in the ${countOf(own, "paragraph")} that I have edited`, inOwn),
+    own > 0 && choice(t("rename.inOwn", { count: own }), inOwn),
     h("div", { class: "hits preview", tabindex: 0 }, growingList(effects, row)),
     h(
       "footer",
       {},
-      button("Cancel", () => close()),
-      button("Apply", () => close(inOwn.checked), { class: "primary", autofocus: true }),
+      button(t("common.cancel"), () => close()),
+      button(t("rename.apply"), () => close(inOwn.checked), { class: "primary", autofocus: true }),
     ),
   ]);
 }
@@ -77,9 +73,9 @@ async function changeEntry(desk, before, after) {
     const own = changes.filter((effect) => inOwn && book.unit(effect.unit).edited && effect.before !== effect.after);
     await desk.change(
       own.map((effect) => ({ ...effect, unit: book.unit(effect.unit) })),
-      `${after?.source} is now ${after?.target}`,
+      t("reason.renamed", { source: after?.source ?? "", target: after?.target ?? "" }),
     );
-    toast(applied ? "The glossary is saved." : "The glossary is saved. The next run brings the book in line.");
+    toast(t("names.saved") + (applied ? "" : ` ${t("names.nextRun")}`));
   });
   return true;
 }
@@ -96,20 +92,20 @@ export function entryForm(desk, entry, source, isGiven, changed) {
     source: box(source),
     target: box(entry?.target),
     category: select(
-      [...categories].map((each) => [each]),
+      [...categories].map((each) => [each, labelOf("category", each)]),
       entry?.category ?? "character",
     ),
     gender: select(
-      ["unknown", ...GENDERS].map((each) => [each]),
+      ["unknown", ...GENDERS].map((each) => [each, labelOf("gender", each)]),
       entry?.gender ?? "unknown",
     ),
     aliases: box(
       entry?.aliases.map((alias) => [alias.source, alias.target].filter(Boolean).join(" = ")).join("; "),
-      "Nickname = its translation; another",
+      t("names.aliasesExample"),
     ),
-    forms: box(entry?.forms.join("; "), "One; another"),
+    forms: box(entry?.forms.join("; "), t("names.formsExample")),
     note: box(entry?.note),
-    sameAs: box(entry?.same_as, "Another entry"),
+    sameAs: box(entry?.same_as, t("names.sameAsExample")),
   };
   /** @returns {Entry} */
   const typed = () => ({
@@ -124,16 +120,22 @@ export function entryForm(desk, entry, source, isGiven, changed) {
     note: controls.note.value,
     same_as: controls.sameAs.value,
   });
-  const save = button("Save…", async () => (await changeEntry(desk, entry, typed())) && changed(typed().source), {
-    class: "primary",
-    type: "submit",
-  });
+  const save = button(
+    t("names.save"),
+    async () => (await changeEntry(desk, entry, typed())) && changed(typed().source),
+    {
+      class: "primary",
+      type: "submit",
+    },
+  );
   const remove = async () => {
     if (await changeEntry(desk, entry, null)) {
       changed("");
       toast(
-        `${source} is deleted.`,
-        button("Undo", async () => (await changeEntry(desk, null, entry)) && changed(source), { class: "plain" }),
+        t("names.deleted", { name: source }),
+        button(t("common.undo"), async () => (await changeEntry(desk, null, entry)) && changed(source), {
+          class: "plain",
+        }),
       );
     }
   };
@@ -143,25 +145,24 @@ export function entryForm(desk, entry, source, isGiven, changed) {
     h(
       "div",
       { class: "fields" },
-      field("In the source", controls.source),
-      field("Translation", controls.target),
-      field("Kind", controls.category),
-      field("Gender", controls.gender),
+      field(t("names.source"), controls.source),
+      field(t("text.translation"), controls.target),
+      field(t("names.kind"), controls.category),
+      field(t("names.gender"), controls.gender),
     ),
     h(
       "div",
       { class: "fields" },
-      field("Also called", controls.aliases),
-      field("Same person as", controls.sameAs),
-      field("Irregular forms", controls.forms),
-      field("Note", controls.note),
+      field(t("names.aliases"), controls.aliases),
+      field(t("names.sameAs"), controls.sameAs),
+      field(t("names.forms"), controls.forms),
+      field(t("names.note"), controls.note),
     ),
     h(
       "footer",
       {},
-      isGiven &&
-        h("span", { class: "quiet" }, "From your glossary file. A change here wins, and the file stays as it is."),
-      entry && button("Delete", remove, { class: "plain" }),
+      isGiven && h("span", { class: "quiet" }, t("names.given")),
+      entry && button(t("common.delete"), remove, { class: "plain" }),
       save,
     ),
   );

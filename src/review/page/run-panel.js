@@ -6,23 +6,13 @@ import { showDownload } from "./download.js";
 import { chooseEngine } from "./engines.js";
 import { goalOf, pause, resume } from "./running.js";
 import { buildSteps, isMendedByCpu, questionLines, reworded } from "./setup.js";
-import { countOf, durationText, sizeText, timeText } from "./wording.js";
+import { durationText, labelOf, sizeText, t, timeText } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {{all: number, translated: number, proofread: number}} Counts */
 /** @typedef {{title: string, detail: string, action?: string, start?: () => Promise<void>}} Rest */
 
 const FAR_OFF = 2 * 60 * 60;
-
-/** @type {Record<string, string>} */
-const DOINGS = {
-  glossary: "translating names",
-  summary: "reading",
-  draft: "drafting",
-  review: "reviewing",
-  correct: "correcting",
-  proofread: "proofreading",
-};
 
 /** Whether a run has stopped after the names, as it was asked to. @param {Book} book */
 export const hasNamesReady = ({ state }) => state.is_names_only && state.has_finished && !state.running;
@@ -36,19 +26,20 @@ function total(chapters) {
 /** @param {NonNullable<import('./api.js').Progress['download']>} download @param {string} notice */
 function describeDownload({ file, have, size, bytes_per_second: speed }, notice) {
   if (size <= 0) {
-    return { title: "Downloading", detail: notice || `${sizeText(have)} of ${file}` };
+    return { title: t("run.downloading"), detail: notice || t("run.partOf", { part: sizeText(have), whole: file }) };
   }
-  const left = speed > 0 ? `, ${durationText((size - have) / speed)} left` : "";
+  const left = speed > 0 ? `, ${t("run.left", { time: durationText((size - have) / speed) })}` : "";
   return {
-    title: `Downloading: ${Math.floor((100 * have) / size)}%`,
-    detail: notice || `${file}: ${sizeText(have)} of ${sizeText(size)}${left}`,
+    title: `${t("run.downloading")}: ${Math.floor((100 * have) / size)}%`,
+    detail: notice || `${file}: ${t("run.partOf", { part: sizeText(have), whole: sizeText(size) })}${left}`,
     share: have / size,
   };
 }
 
 /** @param {import('./api.js').Progress['waits'][number]} wait */
 function describeWait({ server, cause, seconds }) {
-  return `waiting for ${server}${cause && ` (${cause})`}${seconds >= 1 ? `, next try in ${durationText(seconds)}` : ""}`;
+  const next = seconds >= 1 ? `, ${t("run.nextTry", { time: durationText(seconds) })}` : "";
+  return `${t("run.waitingFor", { server })}${cause && ` (${cause})`}${next}`;
 }
 
 /** @param {import('./api.js').State} state @returns {{title: string, detail: string, share?: number}} */
@@ -60,21 +51,21 @@ function describeRun({ progress, question }) {
     return describeDownload(progress.download, progress.notice);
   }
   if (!progress || progress.share_done + progress.activities.length + progress.awaited.length === 0) {
-    return { title: "Getting ready", detail: messageOf(progress?.notice ?? "") };
+    return { title: t("run.gettingReady"), detail: messageOf(progress?.notice ?? "") };
   }
   const { share_done: share, seconds_left: left, activities, awaited, waits } = progress;
-  const doings = activities.map(
-    ({ stage, chapter }) => `${DOINGS[stage] ?? stage}${chapter > 0 ? ` chapter ${chapter}` : ""}`,
+  const doings = activities.map(({ stage, chapter }) =>
+    chapter > 0 ? t("run.inChapter", { doing: labelOf("doing", stage), chapter }) : labelOf("doing", stage),
   );
   const detail = messageOf([...waits.map(describeWait), ...new Set(doings)].join(", "));
   if (activities.some(({ stage }) => stage === "glossary")) {
-    return { title: "First, the names", detail, share };
+    return { title: t("run.namesNow"), detail, share };
   }
   const finish =
     left !== null &&
     awaited.length === 0 &&
-    `. Done in ${durationText(left)}, at about ${timeText(new Date(Date.now() + 1000 * left))}`;
-  return { title: `Translating: ${Math.floor(100 * share)}%${finish || ""}`, detail, share };
+    `. ${t("run.doneIn", { time: durationText(left), at: timeText(new Date(Date.now() + 1000 * left)) })}`;
+  return { title: `${t("run.translating")}: ${Math.floor(100 * share)}%${finish || ""}`, detail, share };
 }
 
 /**
@@ -87,43 +78,48 @@ function describeRest(book, { all, translated, proofread }, whole, hasUnread) {
   const goOn = () => resume(book, book.state.has_finished ? "all" : goalOf(book));
   if (failure) {
     return {
-      title: translated === 0 ? "The translation could not start" : "The translation has stopped",
+      title: translated === 0 ? t("run.couldNotStart") : t("run.stopped"),
       detail: "",
-      action: "Try again",
+      action: t("run.tryAgain"),
       start: goOn,
     };
   }
   if (hasNamesReady(book) && translated < all) {
-    const detail = "Look through them now. A name is easier to change before the book is full of it.";
-    return { title: "The names are ready", detail, action: "Translate the book", start };
+    const detail = t("run.namesReadyAbout");
+    return { title: t("run.namesReady"), detail, action: t("run.translateBook"), start };
   }
   if (translated < all) {
     return translated === 0
-      ? { title: "Not translated yet", detail: "", action: "Translate", start: goOn }
-      : { title: "Paused", detail: `${countOf(all - translated, "paragraph")} to go.`, action: "Go on", start: goOn };
+      ? { title: t("text.blank"), detail: "", action: t("run.translate"), start: goOn }
+      : {
+          title: t("run.paused"),
+          detail: t("run.toGo", { count: all - translated }),
+          action: t("run.goOn"),
+          start: goOn,
+        };
   }
   if (book.failedStageCount > 0) {
-    const detail = `A stage failed on ${countOf(book.failedStageCount, "paragraph")}. The findings say why.`;
-    return { title: "Translated, but not all stages ran", detail, action: "Try them again", start: goOn };
+    const detail = t("run.failedOn", { count: book.failedStageCount });
+    return { title: t("run.stagesFailed"), detail, action: t("run.tryStages"), start: goOn };
   }
   if (proofread < all) {
-    const detail = "You can read it now, and have it reviewed and proofread.";
-    return { title: "The draft is ready", detail, action: "Proofread it", start };
+    const detail = t("run.draftReadyAbout");
+    return { title: t("run.draftReady"), detail, action: t("run.proofread"), start };
   }
   if (whole.translated < whole.all) {
     return {
-      title: "The chosen chapters are done",
-      detail: `The others have ${countOf(whole.all - whole.translated, "paragraph")}.`,
-      action: "Translate the rest",
+      title: t("run.chosenDone"),
+      detail: t("run.othersHave", { count: whole.all - whole.translated }),
+      action: t("run.translateRest"),
       // With no choice of the book's own, it is the settings' that has to be outranked.
       start: () => post(`${book.route}/options`, { chapters: options.chapters ? "" : "1-" }).then(start),
     };
   }
   if (book.amendmentCount > 0) {
-    const detail = `The model has to look at ${countOf(book.amendmentCount, "paragraph")}.`;
-    return { title: "Names have changed", detail, action: "Amend them", start };
+    const detail = t("run.toAmend", { count: book.amendmentCount });
+    return { title: t("run.namesChanged"), detail, action: t("run.amend"), start };
   }
-  return { title: hasUnread ? "The translation is incomplete" : "The translation is done", detail: "" };
+  return { title: hasUnread ? t("run.incomplete") : t("run.done"), detail: "" };
 }
 
 /** @param {Book} book @param {Counts} counts */
@@ -138,39 +134,42 @@ function actionsInRun(book, { all, translated }) {
     await resume(book, "draft");
   };
   if (question) {
-    return [button("Not now", () => pause(book)), button("Yes, go ahead", agree, { class: "primary" })];
+    return [button(t("run.notNow"), () => pause(book)), button(t("run.agree"), agree, { class: "primary" })];
   }
   if (!canPause) {
-    return [h("span", { class: "quiet" }, "It was started elsewhere, and can be stopped there.")];
+    return [h("span", { class: "quiet" }, t("run.elsewhere"))];
   }
   const isFarOff = goalOf(book) === "all" && (progress?.seconds_left ?? 0) > FAR_OFF && translated < all;
   return [
-    isFarOff &&
-      h("span", { class: "quiet" }, "That is far off. A draft is ready sooner, and can be proofread afterwards."),
-    isFarOff && button("Draft first", draftFirst),
-    button("Pause", () => pause(book), { title: "Stops the work and frees the GPU. Nothing is lost." }),
+    isFarOff && h("span", { class: "quiet" }, t("run.farOff")),
+    isFarOff && button(t("run.draftFirst"), draftFirst),
+    button(t("run.pause"), () => pause(book), { title: t("run.pauseAbout") }),
   ];
 }
 
 /** @param {Book} book @param {Counts} counts @param {Rest} rest */
 function actionsAtRest(book, { all, translated }, { action, start }) {
   const { engine, failure } = book.state;
-  const models = [engine?.model, engine?.proofreader?.model, engine?.on_cpu && "on the CPU"].filter(Boolean).join(", ");
+  const models = [engine?.model, engine?.proofreader?.model, engine?.on_cpu && t("run.onCpu")]
+    .filter(Boolean)
+    .join(", ");
   const useCpu = async () => {
     await post(`${book.route}/engine`, { on_cpu: true });
     await resume(book, goalOf(book));
   };
   return [
     engine &&
-      button(models ? `Model: ${models}` : "Choose the model", () => chooseEngine(book, "Use it"), { class: "plain" }),
-    isMendedByCpu(failure) && button("Use the CPU, which is much slower", useCpu),
+      button(models ? t("run.model", { models }) : t("run.chooseModel"), () => chooseEngine(book, t("engine.use")), {
+        class: "plain",
+      }),
+    isMendedByCpu(failure) && button(t("run.useCpu"), useCpu),
     translated === 0 &&
       !failure &&
       (hasNamesReady(book)
-        ? button("Look at the names", () => (location.hash = book.link("names")))
-        : button("Names first", () => resume(book, "names"), { title: "Stops after the names, to edit them." })),
+        ? button(t("run.lookAtNames"), () => (location.hash = book.link("names")))
+        : button(t("run.namesFirst"), () => resume(book, "names"), { title: t("run.namesFirstAbout") })),
     action && start && button(action, start, { class: "primary" }),
-    translated === all && button("Download the book", () => showDownload(book), { class: !action && "primary" }),
+    translated === all && button(t("run.download"), () => showDownload(book), { class: !action && "primary" }),
   ];
 }
 
@@ -179,7 +178,7 @@ export function runPanel(book) {
   const title = h("h2");
   const detail = h("p", { class: "quiet" });
   const asked = h("ul", { class: "files" });
-  const bar = h("progress", { "aria-label": "Progress" });
+  const bar = h("progress", { "aria-label": t("run.progress") });
   const failure = h("p", { class: "failure", role: "alert" });
   const steps = h("div");
   const actions = h("footer");
@@ -220,7 +219,7 @@ export function runPanel(book) {
   return {
     element: h(
       "section",
-      { class: "card run", "aria-label": "The run" },
+      { class: "card run", "aria-label": t("run.title") },
       title,
       detail,
       asked,

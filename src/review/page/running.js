@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { chooseEngine, isReady } from "./engines.js";
+import { t } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {'all' | 'draft' | 'names'} Goal */
@@ -15,7 +16,7 @@ export const goalOf = ({ state }) => (state.is_names_only ? "names" : state.is_d
 
 /** @param {Book} book @param {Goal} goal */
 export async function resume(book, goal) {
-  if (isReady(book.state.engine) || (await chooseEngine(book, "Translate"))) {
+  if (isReady(book.state.engine) || (await chooseEngine(book, t("run.translate")))) {
     await startRun(book.route, goal);
     await book.follow();
   }

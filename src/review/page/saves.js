@@ -3,6 +3,7 @@
 import { post } from "./api.js";
 import { button, h, messageOf, showViewAgain } from "./dom.js";
 import { whilePaused } from "./running.js";
+import { t } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {{id: string, text: string, details: string[]}} MassChange */
@@ -15,7 +16,7 @@ async function settle(book, decision) {
 }
 
 /** @param {Book} book */
-const undoButton = (book) => button("Go back to the last good version", () => settle(book, { undo: true }));
+const undoButton = (book) => button(t("names.lastGood"), () => settle(book, { undo: true }));
 
 /** @param {Book} book @param {MassChange} change */
 export const massChangeCard = (book, { id, text, details }) =>
@@ -28,7 +29,7 @@ export const massChangeCard = (book, { id, text, details }) =>
       "footer",
       {},
       undoButton(book),
-      button("Apply these changes", () => settle(book, { agree: [id] }), { class: "primary" }),
+      button(t("names.applySave"), () => settle(book, { agree: [id] }), { class: "primary" }),
     ),
   );
 
@@ -40,7 +41,7 @@ export const damagedSavePage = (book, error) =>
   h(
     "div",
     { class: "page" },
-    h("h1", {}, "Names"),
+    h("h1", {}, t("view.names")),
     h(
       "section",
       { class: "card", role: "alert" },

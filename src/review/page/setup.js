@@ -1,7 +1,8 @@
 // The program's questions and errors are written for a terminal. Here they are put in the terms of the page.
-// The overview's messages keep the original words.
+// They stay in English, and name each button as it is labelled. The overview's messages keep the original words.
 
 import { button, h, messageOf, toast } from "./dom.js";
+import { t } from "./wording.js";
 
 const CPU_REMEDY = /\. To do without the GPU, which is many times slower, add --profile cpu$/;
 const FIRST_OF_STEPS = "These commands build a llama-server";
@@ -13,16 +14,22 @@ const REWORDINGS = [
   [/^https?:\S*\/(\S+\.(?:gz|gguf)): /, "$1: "],
   [/ Its SHA-256 is \w+, and should be \w+\./, ""],
   [/^Using the profile [^:]+: /, ""],
-  [/the API key is (missing|wrong) \(.*\)$/, "$&. Press the model’s button, and type the key under “Another server”"],
-  [/Run the same command again/, "Try again"],
-  [/Name it with --from/, "Choose it under “From”"],
-  [/If it is not, name its language with --from/, "Choose another language under “Into”, or its own under “From”"],
+  [
+    /the API key is (missing|wrong) \(.*\)$/,
+    `$&. Press the model’s button, and type the key under “${t("engine.other")}”`,
+  ],
+  [/Run the same command again/, t("run.tryAgain")],
+  [/Name it with --from/, `Choose it under “${t("shelf.from")}”`],
+  [
+    /If it is not, name its language with --from/,
+    `Choose another language under “${t("shelf.into")}”, or its own under “${t("shelf.from")}”`,
+  ],
   [/; a plain-text book can also be read with --encoding NAME/, ""],
   [/, name yours with --llama-server FILE/, ""],
   [/as shown above/, "with the commands below"],
   [/name a running server with --translator URL/, "choose a running server as the model"],
   [/name one with --translator-model or --proofreader-model/, "choose one of them as the model"],
-  [/the same command will go on/i, "“Try again” will go on"],
+  [/the same command will go on/i, `“${t("run.tryAgain")}” will go on`],
 ];
 
 /** @param {string} text */
@@ -42,10 +49,10 @@ export function buildSteps(error, log) {
     return [];
   }
   const steps = log.slice(start + 1, end).join("\n");
-  const copy = () => navigator.clipboard.writeText(steps).then(() => toast("Copied. Paste them in a terminal."));
+  const copy = () => navigator.clipboard.writeText(steps).then(() => toast(t("setup.copied")));
   return [
     h("pre", { class: "steps", tabindex: 0 }, steps),
-    navigator.clipboard && button("Copy the commands", copy, { class: "small" }),
+    navigator.clipboard && button(t("setup.copy"), copy, { class: "small" }),
   ];
 }
 
@@ -62,8 +69,8 @@ function questionLine(line) {
     condition,
     h("b", {}, file),
     ` (${size})`,
-    h("div", { class: "quiet" }, `from ${url}`),
-    h("div", { class: "quiet" }, `to ${folder}`),
+    h("div", { class: "quiet" }, t("setup.from", { url })),
+    h("div", { class: "quiet" }, t("setup.to", { folder })),
   );
 }
 

@@ -1,6 +1,7 @@
 // Tagged text, as in `I <i1>said</i1> no.<x2/>`. Offsets count the words only, and no change here can lose a tag.
+// A translator's note counts as one tag, with its words in it.
 
-const TAG = /(<\/?[a-z]\d+\/?>)/;
+const TAG = /(<n0>.*?<\/n0>|<\/?[a-z]\d+\/?>)/;
 const EVERY_TAG = new RegExp(TAG, "g");
 const EMPTY_PAIR = /<([a-z]\d+)><\/\1>/;
 
@@ -13,14 +14,18 @@ export const tagsOf = (tagged) => tagged.match(EVERY_TAG) ?? [];
 /** @param {string} tagged */
 export const plainOf = (tagged) => tagged.replace(EVERY_TAG, "");
 
+/** @param {string} tag */
+export const isNote = (tag) => tag.startsWith("<n0>");
+
 /** "i1" for each of its tags. @param {string} tag */
 export const nameOf = (tag) => tag.replace(/[</>]/g, "");
 
 /** An unseen joiner keeps a typed `<i1>` from being a tag. @param {string} typed */
-export const asWords = (typed) => typed.replace(EVERY_TAG, (tag) => `<\u2060${tag.slice(1)}`);
+export const asWords = (typed) => typed.replace(/<(?=\/?[a-z]\d+\/?>)/g, "<\u2060");
 
 /**
- * A pair with no words in it has been given up. It is kept at the end, from where it can be put to use again.
+ * A pair with no words in it has been given up. One of the source's is kept at the end, from where it can be put to use
+ * again.
  * @param {string} tagged
  */
 export function setEmptyPairsAside(tagged) {
@@ -28,7 +33,7 @@ export function setEmptyPairsAside(tagged) {
   let spare = "";
   for (let pair = EMPTY_PAIR.exec(shown); pair; pair = EMPTY_PAIR.exec(shown)) {
     shown = shown.replace(pair[0], "");
-    spare += pair[0];
+    spare += pair[1].slice(1) === "0" ? "" : pair[0];
   }
   return { shown, spare };
 }
@@ -65,7 +70,7 @@ export function spanOf(tagged, name) {
 /** @param {string} tagged */
 function isNested(tagged) {
   const open = [];
-  for (const tag of tagsOf(tagged).filter((each) => !each.endsWith("/>"))) {
+  for (const tag of tagsOf(tagged).filter((each) => !each.endsWith("/>") && !isNote(each))) {
     if (!tag.startsWith("</")) {
       open.push(nameOf(tag));
     } else if (open.pop() !== nameOf(tag)) {

@@ -1,18 +1,23 @@
-// Showing a book's text: with its formatting, as a difference, or around a word.
+// Showing a book's text with its formatting.
 
 import { h } from "./dom.js";
-import { nameOf, piecesOf, plainOf, setEmptyPairsAside } from "./tagged.js";
+import { asLines, isJoined } from "./own-marks.js";
+import { isNote, nameOf, piecesOf, plainOf, setEmptyPairsAside } from "./tagged.js";
+import { t } from "./wording.js";
 
 /** @typedef {import('./api.js').Unit} Unit */
 
 /** @type {Record<string, 'em' | 'strong' | 'u'>} */
 const ELEMENTS = { i: "em", b: "strong", a: "u" };
 
+export const JOINT_SIGN = "↩\ufe0e";
+export const BREAK_SIGN = "¶";
+
 export const MARK_NAMES = {
-  note: "Note mark",
-  break: "Line break",
-  object: "Picture or anchor",
-  literal: "Fixed text",
+  note: t("mark.note"),
+  break: t("mark.break"),
+  object: t("mark.object"),
+  literal: t("mark.literal"),
 };
 
 /** @param {Unit} unit @param {string} name @returns {import('./api.js').Mark} */
@@ -29,106 +34,51 @@ function markElement(unit, name) {
   );
 }
 
-/** @param {string} tagged @param {Unit} unit whose marks they are */
-export function typeset(tagged, unit) {
-  const root = document.createDocumentFragment();
-  /** @type {ParentNode[]} */
-  const open = [root];
-  for (const [index, piece] of piecesOf(setEmptyPairsAside(tagged).shown).entries()) {
-    const parent = open[open.length - 1];
+/** @param {string} note */
+const noteElement = (note) =>
+  h("span", { class: "mark own-note", "data-note": note, contenteditable: "false", title: plainOf(note) }, "*");
+
+/**
+ * One fragment for each line. A pair that is open at the end of one goes on in the next.
+ * @param {string} lines @param {Unit} unit whose marks they are @param {(note: string) => Node} noteMark
+ */
+export function typesetParts(lines, unit, noteMark = noteElement) {
+  const parts = [document.createDocumentFragment()];
+  /** @type {HTMLElement[]} */
+  let open = [];
+  const parent = () => open[open.length - 1] ?? parts[parts.length - 1];
+  const openPair = (/** @type {string} */ name) =>
+    open.push(parent().appendChild(h(ELEMENTS[name[0]] ?? "span", { "data-pair": name })));
+  for (const [index, piece] of piecesOf(setEmptyPairsAside(lines).shown).entries()) {
     if (index % 2 === 0) {
-      parent.append(...(piece ? [piece] : []));
+      for (const [line, words] of piece.split("\n").entries()) {
+        if (line > 0) {
+          const names = open.map((pair) => pair.dataset.pair ?? "");
+          open = [];
+          parts.push(document.createDocumentFragment());
+          names.forEach(openPair);
+        }
+        parent().append(...(words ? [words] : []));
+      }
+    } else if (isNote(piece)) {
+      parent().append(noteMark(piece.slice("<n0>".length, -"</n0>".length)));
     } else if (piece.endsWith("/>")) {
-      parent.append(markElement(unit, nameOf(piece)));
+      parent().append(markElement(unit, nameOf(piece)));
     } else if (piece.startsWith("</")) {
-      open.splice(Math.max(open.length - 1, 1));
+      open.pop();
     } else {
-      open.push(parent.appendChild(h(ELEMENTS[piece[1]] ?? "span", { "data-pair": nameOf(piece) })));
+      openPair(nameOf(piece));
     }
   }
-  return root;
+  return parts;
 }
 
-// A word, or any other one character. In a script without spaces, each character counts as a word.
-const TOKEN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+|./gsu;
-const LARGEST_TABLE = 4e6;
-
-/**
- * What is kept, taken out and put in, by the longest common subsequence.
- * @param {string[]} before @param {string[]} after
- * @returns {{kept: string, out: string, in: string}[]}
- */
-function compare(before, after) {
-  const width = after.length + 1;
-  if (before.length * width > LARGEST_TABLE) {
-    return [{ kept: "", out: before.join(""), in: after.join("") }];
-  }
-  const common = new Uint16Array((before.length + 1) * width);
-  for (let row = before.length - 1; row >= 0; row -= 1) {
-    for (let column = after.length - 1, at = row * width + column; column >= 0; column -= 1, at -= 1) {
-      common[at] =
-        before[row] === after[column] ? common[at + width + 1] + 1 : Math.max(common[at + width], common[at + 1]);
-    }
-  }
-  const runs = [{ kept: "", out: "", in: "" }];
-  for (let row = 0, column = 0; row < before.length || column < after.length; ) {
-    const run = runs[runs.length - 1];
-    const at = row * width + column;
-    if (before[row] === after[column] && (run.out || run.in)) {
-      runs.push({ kept: "", out: "", in: "" });
-    } else if (before[row] === after[column]) {
-      run.kept += before[row++];
-      column += 1;
-    } else if (column === after.length || (row < before.length && common[at + width] >= common[at + 1])) {
-      run.out += before[row++];
-    } else {
-      run.in += after[column++];
-    }
-  }
-  // Two changes with only a space between them read better as one.
-  for (let index = runs.length - 1; index > 0; index -= 1) {
-    const { kept, out, in: put } = runs[index];
-    if (kept === " " && (out || put)) {
-      runs[index - 1].out += ` ${out}`;
-      runs[index - 1].in += ` ${put}`;
-      runs.splice(index, 1);
-    }
-  }
-  return runs;
-}
-
-/** @param {string} text @param {number} most */
-const startOf = (text, most) =>
-  text.length > most ? `${text.slice(0, most).replace(/\s\S*$|[\ud800-\udbff]$/, "")}…` : text;
-
-/** @param {string} text @param {number} most */
-const endOf = (text, most) =>
-  text.length > most ? `…${text.slice(-most).replace(/^\S*\s|^[\udc00-\udfff]/, "")}` : text;
-
-/**
- * A word diff, with so many characters of context beside each change.
- * @param {string} before @param {string} after both tagged
- */
-export function wordDiff(before, after, context = Infinity) {
-  const runs = compare(plainOf(before).match(TOKEN) ?? [], plainOf(after).match(TOKEN) ?? []);
-  return runs.flatMap(({ kept, out, in: put }, index) => {
-    let shown = kept;
-    if (!out && !put) {
-      shown = startOf(kept, index === 0 ? 3 * context : context);
-    } else if (index === 0) {
-      shown = endOf(kept, context);
-    } else if (kept.length > 3 * context) {
-      shown = startOf(kept, context) + endOf(kept, context).replace("…", " ");
-    }
-    return [shown, out && h("del", {}, out), put && h("ins", {}, put)];
-  });
-}
-
-/**
- * Plain text around a stretch, which is shown as `middle`.
- * @param {string} text @param {number} at @param {number} length @param {import('./dom.js').Child[]} middle
- */
-export function inContext(text, at, length, ...middle) {
-  const context = 70;
-  return [endOf(text.slice(0, at), context), ...middle, startOf(text.slice(at + length), context)];
+/** In one line, with signs for its joint and its breaks, and its notes in brackets. */
+export function typeset(/** @type {string} */ tagged, /** @type {Unit} */ unit) {
+  const inBrackets = (/** @type {string} */ note) =>
+    h("span", { class: "quiet" }, " [", ...typesetParts(note, unit), "]");
+  const [first, ...rest] = typesetParts(asLines(tagged), unit, inBrackets);
+  first.prepend(...(isJoined(tagged) ? [`${JOINT_SIGN} `] : []));
+  first.append(...rest.flatMap((part) => [` ${BREAK_SIGN} `, part]));
+  return first;
 }

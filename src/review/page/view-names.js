@@ -3,14 +3,14 @@
 import { get } from "./api.js";
 import { cardSection } from "./cards.js";
 import { attempt, button, fileButton, fill, growingList, h, inLanguage, showViewAgain } from "./dom.js";
+import { inContext } from "./excerpts.js";
 import { sendGlossary, showNamesImport } from "./options.js";
 import { entryForm } from "./renaming.js";
 import { hasNamesReady } from "./run-panel.js";
 import { resume, whilePaused } from "./running.js";
 import { damagedSavePage, isDamagedSave, massChangeCard } from "./saves.js";
 import { plainOf } from "./tagged.js";
-import { inContext } from "./typeset.js";
-import { countOf, figure } from "./wording.js";
+import { figure, t } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {{entry: import('./renaming.js').Entry, person: string, mentions: number, is_character: boolean,
@@ -56,7 +56,7 @@ async function renderingsOf(book, name) {
   const sorted = [...groups].sort(
     ([, first], [, second]) => Number(second.isWrong) - Number(first.isWrong) || second.uses.length - first.uses.length,
   );
-  const chips = h("div", { class: "chips", role: "group", "aria-label": "Renderings" });
+  const chips = h("div", { class: "chips", role: "group", "aria-label": t("names.renderings") });
   const list = h("div", { class: "uses" });
   const show = (/** @type {string} */ chosen) => {
     [...chips.children].forEach((chip, index) =>
@@ -71,14 +71,15 @@ async function renderingsOf(book, name) {
     chips,
     ...sorted.map(([rendering, group]) =>
       button(
-        `\u2068${rendering || "Without the name"}\u2069 ${figure(group.uses.length)}${group.isWrong ? ", wrong" : ""}`,
+        `\u2068${rendering || t("names.without")}\u2069 ${figure(group.uses.length)}` +
+          (group.isWrong ? `, ${t("names.wrong")}` : ""),
         () => show(rendering),
-        { class: group.isWrong && "wrong", title: group.isWrong && "Differs from the glossary" },
+        { class: group.isWrong && t("names.wrong"), title: group.isWrong && t("names.differs") },
       ),
     ),
   );
   show(sorted[0]?.[0]);
-  return [h("p", { class: "quiet" }, `It is named in ${countOf(uses.length, "paragraph")}.`), chips, list];
+  return [h("p", { class: "quiet" }, t("names.namedIn", { count: uses.length })), chips, list];
 }
 
 /** @type {import('./main.js').View} */
@@ -116,21 +117,21 @@ function viewOfNames(desk, asked, { names, facts, mass_changes: massChanges }) {
     const who = name?.person ?? source;
     const own = facts.filter(({ character }) => character === who);
     const others = names.filter((each) => each !== name && each.person === who).map(({ entry }) => entry.source);
-    const renderings = h("div", {}, h("p", { class: "quiet" }, "Reading the book…"));
+    const renderings = h("div", {}, h("p", { class: "quiet" }, t("names.reading")));
     history.replaceState(null, "", book.link("names", source));
     list.querySelectorAll("button").forEach((each) => each.setAttribute("aria-pressed", String(each.value === source)));
     fill(
       detail,
-      h("h2", { dir: "auto" }, source === NEW_NAME ? "A new name" : source),
+      h("h2", { dir: "auto" }, source === NEW_NAME ? t("names.new") : source),
       others.length > 0 &&
         h(
           "div",
-          { class: "chips", role: "group", "aria-label": "Other entries of this person" },
-          ...others.map((other) => button(other, () => show(other), { title: "The same person" })),
+          { class: "chips", role: "group", "aria-label": t("names.otherEntries") },
+          ...others.map((other) => button(other, () => show(other), { title: t("names.samePerson") })),
         ),
       entryForm(desk, name?.entry ?? null, source === NEW_NAME ? "" : source, Boolean(name?.is_given), reload),
       (name?.is_character || own.length > 0) && cardSection(book, who, own, () => reload(source)),
-      name && h("section", {}, h("h3", {}, "In the translation"), renderings),
+      name && h("section", {}, h("h3", {}, t("names.inTranslation")), renderings),
     );
     if (name) {
       attempt(async () => fill(renderings, ...(await renderingsOf(book, source))));
@@ -144,8 +145,8 @@ function viewOfNames(desk, asked, { names, facts, mass_changes: massChanges }) {
   const filter = h("input", {
     type: "search",
     dir: "auto",
-    placeholder: "Filter",
-    "aria-label": "Filter the names",
+    placeholder: t("names.filter"),
+    "aria-label": t("names.filterLabel"),
     input: () =>
       list.querySelectorAll("button").forEach((each) => {
         each.hidden = !each.textContent?.toLowerCase().includes(filter.value.toLowerCase());
@@ -180,26 +181,26 @@ function viewOfNames(desk, asked, { names, facts, mass_changes: massChanges }) {
     element: h(
       "div",
       { class: "page wide names" },
-      h("h1", { class: "unseen" }, "Names"),
+      h("h1", { class: "unseen" }, t("view.names")),
       ...massChanges.map((change) => massChangeCard(book, change)),
       hasNamesReady(book) &&
         h(
           "footer",
           { class: "card next-step" },
-          h("span", { class: "quiet" }, "Change the names that you do not like, and save each. Then go on."),
-          button("Translate the book", goOn, { class: "primary" }),
+          h("span", { class: "quiet" }, t("names.thenGoOn")),
+          button(t("run.translateBook"), goOn, { class: "primary" }),
         ),
       h(
         "nav",
-        { "aria-label": "Names" },
+        { "aria-label": t("view.names") },
         h(
           "header",
           {},
           filter,
-          button("Add", () => show(NEW_NAME)),
+          button(t("names.add"), () => show(NEW_NAME)),
         ),
         list,
-        fileButton("Add a glossary file", importNames),
+        fileButton(t("names.addFile"), importNames),
       ),
       detail,
     ),

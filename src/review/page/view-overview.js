@@ -1,12 +1,13 @@
 // Where the book stands: the run, a map of the chapters, and what the work has cost.
 
 import { get } from "./api.js";
-import { attempt, button, fill, h } from "./dom.js";
+import { attempt, button, fileButton, fill, h } from "./dom.js";
 import { showExchange } from "./exchange.js";
 import { showOptions } from "./options.js";
 import { runPanel } from "./run-panel.js";
 import { unreadSection } from "./unread.js";
-import { countOf, durationText, figure, titleOf } from "./wording.js";
+import { newsCard, updateBook } from "./updating.js";
+import { durationText, figure, labelOf, languagesOf, t } from "./wording.js";
 
 /** @typedef {import('./book.js').Book} Book */
 /** @typedef {{stage: string, requests: number, retries: number, prompt_tokens: number, reply_tokens: number,
@@ -14,7 +15,8 @@ import { countOf, durationText, figure, titleOf } from "./wording.js";
 /** @typedef {{proofread: number[], stages: StageCost[], cost: number | null, timeline: string, log: string[],
  *   ledger: {unread: import('./unread.js').Unread[]} | null,
  *   last_run: {seconds: number, servers: {server: string, idle_seconds: number}[]} | null}} Report */
-/** @typedef {{all: number, translated: number, proofread: number, edited: number, flagged: number}} Tally */
+/** @typedef {{all: number, translated: number, proofread: number, edited: number, approved: number,
+ *   flagged: number}} Tally */
 
 const BETWEEN_REPORTS = 5000;
 
@@ -25,6 +27,7 @@ function tallyChapters(book, units, report) {
     translated: 0,
     proofread: report?.proofread[index] ?? 0,
     edited: 0,
+    approved: 0,
     flagged: 0,
   }));
   for (const unit of units.filter(({ skipped }) => !skipped)) {
@@ -32,6 +35,7 @@ function tallyChapters(book, units, report) {
     tally.all += 1;
     tally.translated += Number(unit.text !== null);
     tally.edited += Number(unit.edited);
+    tally.approved += Number(unit.approved);
     tally.flagged += Number(book.findingsOf(unit).length > 0);
   }
   return chapters;
@@ -39,40 +43,47 @@ function tallyChapters(book, units, report) {
 
 /** @param {Book} book @param {Tally} tally @param {number} number */
 function chapterTile(book, tally, number) {
-  const about =
-    `${number}. ${book.chapterName(number)}: ${tally.translated} of ${countOf(tally.all, "paragraph")} translated, ` +
-    `${tally.edited} edited, ${tally.flagged} to look at`;
+  const about = `${number}. ${book.chapterName(number)}: ${t("overview.tile", { ...tally, count: tally.all })}`;
   const isActive = book.state.progress?.activities.some(({ chapter }) => chapter === number);
   const tile = h(
     "a",
     { class: isActive ? "tile active" : "tile", href: book.link("text", number), title: about, "aria-label": about },
     h("span", { class: "number" }, String(number)),
     h("bdi", {}, book.chapterName(number)),
+    tally.all > 0 && tally.approved === tally.all && h("span", { class: "tick" }, "✓"),
     tally.flagged > 0 && h("span", { class: "flags" }, String(tally.flagged)),
   );
   tile.style.setProperty("--drafted", `${(100 * tally.translated) / (tally.all || 1)}%`);
   tile.style.setProperty("--proofread", `${(100 * tally.proofread) / (tally.all || 1)}%`);
+  tile.style.setProperty("--approved", `${(100 * tally.approved) / (tally.all || 1)}%`);
   return tile;
 }
 
 /** @param {Report} report */
 function reportSection({ stages, cost: price, timeline, last_run: lastRun }) {
-  const heads = ["Stage", "Requests", "Retries", "Tokens read", "Tokens written", "Time"];
+  const heads = [
+    t("report.stage"),
+    t("report.requests"),
+    t("report.retries"),
+    t("report.read"),
+    t("report.written"),
+    t("report.time"),
+  ];
   const row = (/** @type {StageCost} */ cost) =>
     h(
       "tr",
       {},
-      h("th", { scope: "row" }, titleOf(cost.stage)),
+      h("th", { scope: "row" }, labelOf("stage", cost.stage)),
       ...[cost.requests, cost.retries, cost.prompt_tokens, cost.reply_tokens].map((number) =>
         h("td", {}, figure(number)),
       ),
       h("td", {}, durationText(cost.seconds)),
     );
   const idle = lastRun?.servers.map(
-    ({ server, idle_seconds: seconds }) => ` ${server} was idle for ${durationText(seconds)}.`,
+    ({ server, idle_seconds: seconds }) => ` ${t("report.idle", { server, time: durationText(seconds) })}`,
   );
   return [
-    stages.length > 0 && h("h2", {}, "Run report"),
+    stages.length > 0 && h("h2", {}, t("report.title")),
     stages.length > 0 &&
       h(
         "div",
@@ -84,13 +95,12 @@ function reportSection({ stages, cost: price, timeline, last_run: lastRun }) {
           h("tbody", {}, ...stages.map(row)),
         ),
       ),
-    lastRun &&
-      h("p", { class: "quiet" }, `The latest run has taken ${durationText(lastRun.seconds)}.${idle?.join("")}`),
-    price !== null && h("p", {}, `The book has cost ${price.toFixed(4)} so far, as the service reports it.`),
+    lastRun && h("p", { class: "quiet" }, t("report.taken", { time: durationText(lastRun.seconds) }), idle?.join("")),
+    price !== null && h("p", {}, t("report.cost", { price: price.toFixed(4) })),
     timeline &&
       h("img", {
         class: "timeline",
-        alt: "What each server did, over the time of the latest run",
+        alt: t("report.timeline"),
         src: `data:image/svg+xml,${encodeURIComponent(timeline)}`,
       }),
   ];
@@ -99,9 +109,10 @@ function reportSection({ stages, cost: price, timeline, last_run: lastRun }) {
 /** @param {Book} book */
 function describeBook({ info, state: { options } }) {
   return [
-    `${info.from.name} to ${info.to.name}`,
-    options.series && `volume ${options.volume} of ${options.series}`,
-    options.chapters && `${/^\d+$/.test(options.chapters) ? "chapter" : "chapters"} ${options.chapters}`,
+    languagesOf(info),
+    options.series && t("overview.volume", { volume: options.volume, series: options.series }),
+    options.chapters &&
+      t(/^\d+$/.test(options.chapters) ? "overview.chapter" : "overview.chapters", { numbers: options.chapters }),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -114,13 +125,13 @@ export async function overviewView(desk, _, signal) {
   const figures = h("dl", { class: "figures" });
   const map = h("nav", {
     class: book.info.chapters.length > 60 ? "map dense" : "map",
-    "aria-label": "Map of the chapters",
+    "aria-label": t("overview.map"),
   });
   const about = h("span", { class: "quiet" });
   const unread = h("div");
   const reported = h("section");
   const log = h("pre", { class: "card log", tabindex: 0 });
-  const messages = h("details", { class: "messages", hidden: true }, h("summary", {}, "Messages of the run"), log);
+  const messages = h("details", { class: "messages", hidden: true }, h("summary", {}, t("overview.messages")), log);
   const panel = runPanel(book);
   /** @type {Report | undefined} */
   let report;
@@ -142,10 +153,11 @@ export async function overviewView(desk, _, signal) {
       fill(
         figures,
         ...Object.entries({
-          Translated: `${figure(sum("translated"))} of ${figure(sum("all"))}`,
-          Proofread: figure(sum("proofread")),
-          "Edited by you": figure(sum("edited")),
-          "To look at": figure(sum("flagged")),
+          [t("overview.translated")]: t("run.partOf", { part: figure(sum("translated")), whole: figure(sum("all")) }),
+          [t("overview.proofread")]: figure(sum("proofread")),
+          [t("overview.edited")]: figure(sum("edited")),
+          [t("approve.approved")]: t("run.partOf", { part: figure(sum("approved")), whole: figure(sum("all")) }),
+          [t("overview.flagged")]: figure(sum("flagged")),
         }).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
       );
     }
@@ -190,20 +202,23 @@ export async function overviewView(desk, _, signal) {
         "footer",
         { class: "about" },
         about,
-        button("Options", () => showOptions(book), { class: "plain" }),
-        button("Edit in Word", () => showExchange(book), { class: "plain" }),
+        button(t("options.title"), () => showOptions(book), { class: "plain" }),
+        button(t("word.title"), () => showExchange(book), { class: "plain" }),
+        fileButton(t("update.choose"), (file) => updateBook(book, file)),
       ),
+      newsCard(book),
       panel.element,
       unread,
       figures,
-      h("h2", {}, "Chapters"),
+      h("h2", {}, t("common.chapters")),
       map,
       h(
         "p",
         { class: "quiet keys", "aria-hidden": "true" },
-        key("drafted", "drafted"),
-        key("proofread", "proofread"),
-        key("flagged", "to look at"),
+        key("drafted", t("overview.keyDrafted")),
+        key("proofread", t("overview.keyProofread")),
+        key("approved", t("overview.keyApproved")),
+        key("flagged", t("overview.keyFlagged")),
       ),
       reported,
       messages,

@@ -1,19 +1,25 @@
-// The paragraphs that have findings, the worst first. One that is settled keeps its place, so nothing jumps.
+// The paragraphs that have findings, the worst first, or those with open comments. One that is settled keeps its
+// place, so nothing jumps.
 
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, showViewAgain } from "./dom.js";
+import { dismissAllButton } from "./findings.js";
 import { Spread } from "./spread.js";
-import { countOf, titleOf } from "./wording.js";
+import { figure, labelOf, t } from "./wording.js";
 
 /** @typedef {import('./api.js').Unit} Unit */
+
+/** In the address it stands where a kind of finding does. */
+export const COMMENTS = "comments";
 
 /** @type {import('./main.js').View} */
 export async function queueView(desk, [kind = ""], signal) {
   const { book } = desk;
-  const all = await book.whole();
+  const [all] = await Promise.all([book.whole(), kind === COMMENTS && book.comments.load()]);
   const findingsOf = (/** @type {Unit} */ unit) => book.findingsOf(unit).filter((each) => !kind || each.kind === kind);
-  const flagged = () => all.filter((unit) => findingsOf(unit).length > 0);
+  const isWaiting = (/** @type {Unit} */ unit) =>
+    kind === COMMENTS ? book.comments.on(unit).some(({ resolved }) => !resolved) : findingsOf(unit).length > 0;
   const weight = (/** @type {Unit} */ unit) => findingsOf(unit).reduce((sum, { severity }) => sum + 100 ** severity, 0);
-  const units = flagged().sort((first, second) => weight(second) - weight(first));
+  const units = all.filter(isWaiting).sort((first, second) => weight(second) - weight(first));
   const listed = new Set(units);
 
   const spread = new Spread(desk, units, signal, (unit) =>
@@ -24,48 +30,50 @@ export async function queueView(desk, [kind = ""], signal) {
       h("bdi", {}, book.chapterName(unit.chapter)),
     ),
   );
-  const summary = h("p", { class: "quiet", role: "status" });
-  const kinds = h("nav", { class: "chips", "aria-label": "Kinds of finding" });
-
-  /** @type {Map<string, string>} */
-  const labels = new Map();
+  const summary = h("p", { class: "quiet queue-summary", role: "status" });
+  const kinds = h("nav", { class: "chips", "aria-label": t("queue.kinds") });
 
   const update = () => {
     /** @type {Map<string, number>} */
-    const counts = new Map(kind ? [[kind, 0]] : []);
+    const counts = new Map(kind && kind !== COMMENTS ? [[kind, 0]] : []);
     for (const finding of all.flatMap((unit) => book.findingsOf(unit))) {
-      labels.set(finding.kind, finding.label);
       counts.set(finding.kind, (counts.get(finding.kind) ?? 0) + 1);
     }
     const chip = (/** @type {string} */ each, /** @type {string} */ text) =>
       h("a", { href: book.link("queue", each), "aria-current": each === kind && "true" }, text);
+    const { openCount } = book.comments;
     fill(
       kinds,
-      ...(counts.size > 0 ? [chip("", "All")] : []),
-      ...[...counts].sort().map(([each, count]) => chip(each, `${labels.get(each) ?? titleOf(each)} ${count}`)),
+      counts.size > 0 && chip("", t("queue.all")),
+      ...[...counts].sort().map(([each, count]) => chip(each, `${labelOf("finding", each)} ${figure(count)}`)),
+      (openCount > 0 || kind === COMMENTS) && chip(COMMENTS, `${t("comment.many")} ${figure(openCount)}`),
     );
 
-    const open = flagged();
+    const open = all.filter(isWaiting);
     const fresh = open.filter((unit) => !listed.has(unit)).length;
-    const acceptAll = async () => {
-      await desk.accept(open.flatMap(findingsOf));
-      desk.offerUndo(`Accepted in ${countOf(open.length, "paragraph")}.`);
-    };
+    const count = open.length;
+    const waiting = kind === COMMENTS ? t("queue.commented", { count }) : t("queue.waiting", { count });
     fill(
       summary,
-      open.length > 0
-        ? `${countOf(open.length, "paragraph")} to look at. Ctrl+Enter accepts one and goes on. `
-        : "Nothing is waiting for you.",
-      fresh > 0 && button(`Show ${fresh} new`, () => dispatchEvent(new Event("hashchange")), { class: "small" }),
-      kind && open.length > 1 && button("Accept all of this kind", acceptAll, { class: "small" }),
+      count > 0 ? waiting : kind || openCount === 0 ? t("queue.empty") : t("queue.noFindings"),
+      fresh > 0 && button(t("queue.showNew", { count: fresh }), showViewAgain, { class: "small" }),
+      dismissAllButton(desk, open.flatMap(findingsOf)),
     );
   };
   update();
   book.on("change", signal, update);
 
   spread.element.classList.add("queue");
+  spread.element.classList.toggle("of-findings", kind !== COMMENTS);
   return {
-    element: h("div", { class: "page wide" }, h("h1", {}, "Queue"), summary, kinds, units.length > 0 && spread.element),
+    element: h(
+      "div",
+      { class: "page wide" },
+      h("h1", {}, t("view.queue")),
+      summary,
+      kinds,
+      units.length > 0 && spread.element,
+    ),
     shown: () => spread.goTo(units[0], false),
   };
 }

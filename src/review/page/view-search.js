@@ -1,12 +1,14 @@
 // Search and replace across the book.
 
 import { button, choice, field, fill, growingList, h, inLanguage, select } from "./dom.js";
+import { inContext } from "./excerpts.js";
+import { notesOf, withNote } from "./own-marks.js";
 import { plainOf, replaceWords } from "./tagged.js";
-import { inContext } from "./typeset.js";
-import { countOf } from "./wording.js";
+import { t } from "./wording.js";
 
 /** @typedef {import('./api.js').Unit} Unit */
-/** @typedef {{unit: Unit, tagged: string, plain: string, at: number, found: string, isPicked: boolean}} Hit */
+/** `at` counts in the footnote with the index `note`, or with -1 in the paragraph itself.
+ * @typedef {{unit: Unit, tagged: string, note: number, at: number, found: string, isPicked: boolean}} Hit */
 
 const MOST_HITS = 50000;
 const LETTER = /[\p{L}\p{M}\p{N}]/u;
@@ -28,14 +30,21 @@ function search(units, textOf) {
   const pattern = patternFor(last.sought, last.matchCase);
   /** @type {Hit[]} */
   const hits = [];
-  for (const unit of units) {
-    const tagged = textOf(unit);
-    const plain = tagged.includes("<") ? plainOf(tagged) : tagged;
+  /** @param {Unit} unit @param {string} tagged @param {number} note @param {string} plain */
+  const lookIn = (unit, tagged, note, plain) => {
     for (let match = pattern.exec(plain); match; match = pattern.exec(plain)) {
       const { index: at, 0: found } = match;
       if (!last.wholeWords || !LETTER.test(plain.charAt(at - 1) + plain.charAt(at + found.length))) {
-        hits.push({ unit, tagged, plain, at, found, isPicked: true });
+        hits.push({ unit, tagged, note, at, found, isPicked: true });
       }
+    }
+  };
+  for (const unit of units) {
+    const tagged = textOf(unit);
+    const hasTags = tagged.includes("<");
+    lookIn(unit, tagged, -1, hasTags ? plainOf(tagged) : tagged);
+    if (hasTags) {
+      notesOf(tagged).forEach((text, note) => lookIn(unit, tagged, note, plainOf(text)));
     }
     if (hits.length > MOST_HITS) {
       break;
@@ -57,8 +66,10 @@ function replacementFor(found) {
 function changesFor(hits) {
   /** @type {Map<Unit, import('./desk.js').Change>} */
   const changes = new Map();
-  for (const { unit, tagged, at, found } of [...hits].reverse()) {
-    const after = replaceWords(changes.get(unit)?.after ?? tagged, at, at + found.length, replacementFor(found));
+  for (const { unit, tagged, note, at, found } of [...hits].reverse()) {
+    const text = changes.get(unit)?.after ?? tagged;
+    const replaced = (/** @type {string} */ part) => replaceWords(part, at, at + found.length, replacementFor(found));
+    const after = note < 0 ? replaced(text) : withNote(text, note, replaced(notesOf(text)[note] ?? ""));
     changes.set(unit, { unit, before: tagged, after });
   }
   return [...changes.values()];
@@ -72,8 +83,8 @@ export async function searchView(desk, _, signal) {
   const replacement = h("input", { type: "text", dir: "auto", value: last.replacement });
   const side = select(
     [
-      ["to", "The translation"],
-      ["from", "The source"],
+      ["to", t("search.inTranslation")],
+      ["from", t("search.inSource")],
     ],
     last.side,
   );
@@ -87,34 +98,36 @@ export async function searchView(desk, _, signal) {
 
   const replace = async () => {
     const changes = changesFor(hits.filter(({ isPicked }) => isPicked));
-    const count = await desk.change(changes, `replaced “${last.sought}” by “${last.replacement}”`);
+    const count = await desk.change(
+      changes,
+      t("reason.replaced", { sought: last.sought, replacement: last.replacement }),
+    );
     if (count === changes.length) {
-      desk.offerUndo(`Replaced in ${countOf(count, "paragraph")}.`);
+      desk.offerUndo(t("search.replaced", { count }));
     }
     update();
   };
   const summarise = () => {
     const picked = hits.filter(({ isPicked }) => isPicked).length;
-    const places = countOf(new Set(hits.map(({ unit }) => unit)).size, "paragraph");
-    const text =
-      hits.length > MOST_HITS
-        ? "Too many matches to replace"
-        : `${countOf(hits.length, "match", "matches")} in ${places}`;
+    const places = t("search.places", { count: new Set(hits.map(({ unit }) => unit)).size });
+    const text = hits.length > MOST_HITS ? t("search.tooMany") : t("search.matches", { count: hits.length, places });
     fill(
       summary,
       h("span", { class: "quiet", role: "status" }, last.sought && text),
       isReplacing() &&
         picked > 0 &&
         hits.length <= MOST_HITS &&
-        button(`${last.replacement ? "Replace" : "Delete"} ${picked}`, replace, { class: "primary" }),
+        button(t(last.replacement ? "search.replace" : "search.delete", { count: picked }), replace, {
+          class: "primary",
+        }),
     );
   };
   const hitRow = (/** @type {Hit} */ hit) => {
-    const { unit, plain, at, found } = hit;
+    const { unit, tagged, note, at, found } = hit;
     const box = h("input", {
       type: "checkbox",
       checked: true,
-      "aria-label": "Replace this one",
+      "aria-label": t("search.thisOne"),
       change: () => {
         hit.isPicked = box.checked;
         summarise();
@@ -134,8 +147,9 @@ export async function searchView(desk, _, signal) {
           href: book.link("text", unit.chapter, unit.id),
           ...inLanguage(book.info[last.side === "to" ? "to" : "from"]),
         },
-        ...inContext(plain, at, found.length, ...middle),
+        ...inContext(note < 0 ? tagged : notesOf(tagged)[note], at, found.length, ...middle),
       ),
+      note >= 0 && h("span", { class: "badge" }, t("tool.note")),
       h("span", { class: "quiet place" }, `${unit.chapter}. `, h("bdi", {}, book.chapterName(unit.chapter))),
     );
   };
@@ -167,12 +181,23 @@ export async function searchView(desk, _, signal) {
     element: h(
       "div",
       { class: "page" },
-      h("h1", {}, "Search and replace"),
+      h("h1", {}, t("search.title")),
       h(
         "section",
         { class: "card", role: "search", input: update },
-        h("div", { class: "fields" }, field("Find", sought), field("Replace with", replacement), field("In", side)),
-        h("div", { class: "choices" }, choice("Match case", matchCase), choice("Whole words", wholeWords)),
+        h(
+          "div",
+          { class: "fields" },
+          field(t("search.find"), sought),
+          field(t("search.replaceWith"), replacement),
+          field(t("search.in"), side),
+        ),
+        h(
+          "div",
+          { class: "choices" },
+          choice(t("search.matchCase"), matchCase),
+          choice(t("search.wholeWords"), wholeWords),
+        ),
       ),
       summary,
       results,
