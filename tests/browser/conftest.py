@@ -15,11 +15,13 @@ def browser():
 @pytest.fixture
 def open_tab(browser):
     """Fails the test if a page throws, breaks its content policy, or asks anyone but its server for anything."""
-    context = browser.new_context(viewport={"width": 1400, "height": 900}, locale="en-GB")
+    contexts = {}
     faults = []
 
-    def open_tab(review):
-        page, origin = context.new_page(), review.address.split("#")[0]
+    def open_tab(review, locale="en-GB"):
+        if locale not in contexts:
+            contexts[locale] = browser.new_context(viewport={"width": 1400, "height": 900}, locale=locale)
+        page, origin = contexts[locale].new_page(), review.address.split("#")[0]
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))
         page.on("request", lambda request: origin in request.url or faults.append(request.url))
@@ -27,5 +29,6 @@ def open_tab(browser):
         return page
 
     yield open_tab
-    context.close()
+    for context in contexts.values():
+        context.close()
     assert faults == []

@@ -1,10 +1,6 @@
-"""The page of `tomeglot review`, in Chromium. All of it is in one file, so that one browser serves.
-
-If TOMEGLOT_SCREENS names a folder, the tests leave pictures of the screens there.
-"""
+"""The page of `tomeglot review`, in Chromium: from a dropped book to its download."""
 
 import json
-import os
 import re
 import threading
 import tomllib
@@ -16,79 +12,26 @@ from support.books import body_of, chaptered, write_epub
 from support.fake_hub import FakeHub
 from support.llama_release import CPU, LlamaRelease
 from support.other_servers import OpenRouter
+from support.page import (
+    MARK,
+    PROJECT,
+    choose_file,
+    download,
+    drop,
+    expect_heading,
+    expect_saved,
+    go,
+    open_text,
+    picture,
+    press,
+    row_of,
+    text_of,
+)
 from support.program import ROOT, wait_until
 from support.review import Review
 from support.scripted_server import flawless, translate
 from support.stories import drafts, scenes_of, work_of
 from support.word_editing import WordFile
-
-PROJECT = "book.ru.tomeglot"
-MARK = '<a id="n" href="#n">1</a>'
-
-
-def go(page, view):
-    page.get_by_role("navigation", name="Views").get_by_role("link", name=view).click()
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def row_of(page, words):
-    return page.locator(".row", has=page.locator(".source", has_text=words))
-
-
-def text_of(page, words):
-    return row_of(page, words).get_by_role("textbox", name="Translation")
-
-
-def expect_saved(page):
-    expect(page.locator(".saving")).to_contain_text("Saved")
-
-
-def picture(page, name):
-    if folder := os.environ.get("TOMEGLOT_SCREENS"):
-        page.evaluate("scrollTo(0, 0)")
-        page.screenshot(path=f"{folder}/{name}.png", full_page=page.get_by_role("dialog").count() == 0)
-
-
-def expect_heading(page, name, **options):
-    expect(page.get_by_role("heading", name=name)).to_be_visible(**options)
-
-
-def choose_file(page, opener, path):
-    with page.expect_file_chooser() as chooser:
-        opener.click()
-    chooser.value.set_files(path)
-
-
-def drop(page, path):
-    files = page.evaluate_handle(
-        """([name, bytes]) => {
-            const files = new DataTransfer();
-            files.items.add(new File([new Uint8Array(bytes)], name));
-            return files;
-        }""",
-        [path.name, list(path.read_bytes())],
-    )
-    page.locator(".drop").dispatch_event("drop", {"dataTransfer": files})
-
-
-def download(page, folder):
-    press(page, "Download")
-    with page.expect_download() as saved:
-        press(page, "Save the file")
-    saved.value.save_as(folder / saved.value.suggested_filename)
-    return folder / saved.value.suggested_filename
-
-
-def open_text(tomeglot, open_tab, body, *flags):
-    write_epub(tomeglot.folder / "book.epub", [body])
-    tomeglot.translate(*flags, book="book.epub")
-    review = Review(tomeglot, PROJECT, *tomeglot.servers)
-    page = open_tab(review)
-    go(page, "Text")
-    return review, page
 
 
 def test_from_a_dropped_book_to_the_edited_download(tomeglot, translator, open_tab):
@@ -548,7 +491,7 @@ def test_names_offers_the_way_back_from_a_bad_save(tomeglot, open_tab):
     file.write_text("source,target\n")
     page.reload()
     expect(page.get_by_text("deleted Morrin = Моррин")).to_be_visible()
-    page.screenshot(path="/tmp/w/glossary/mass.png")
+    picture(page, "33-mass-change")
     page.get_by_role("button", name="Apply these changes").click()
     expect(page.get_by_text("deleted Morrin = Моррин")).to_be_hidden()
     tomeglot.translate("--mode", "draft")

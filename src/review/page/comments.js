@@ -63,12 +63,12 @@ export function addComment(book, unit, quote) {
       }
       close();
     };
-    const submit = button(t("comment.add"), add, { class: "primary", title: "Ctrl+Enter" });
+    const submit = button(t("comment.add"), add, { class: "primary" });
     return [
       quote && h("p", { class: "prose quoted", dir: "auto" }, quote),
       h(
         "div",
-        { keydown: (event) => onKeys(event, { "Ctrl+Enter": () => submit.click() }) },
+        { keydown: (event) => onKeys(event, { Enter: () => submit.click() }) },
         field(t("comment.text"), box),
         field(t("comment.author"), author),
       ),
@@ -78,12 +78,12 @@ export function addComment(book, unit, quote) {
 }
 
 /** @param {Comments} comments @param {Comment} comment */
-function commentInMargin(comments, { id, unit, author, text, quote, created, resolved }) {
+function commentInMargin(comments, { id, author, text, quote, created, resolved }) {
   const erase = async () => {
     await comments.change({ id, delete: true });
     toast(
       t("comment.deleted"),
-      button(t("common.undo"), () => comments.change({ unit, text, quote, author }), { class: "plain" }),
+      button(t("common.undo"), () => comments.change({ id, resolved }), { class: "plain" }),
     );
   };
   const date = new Date(created);

@@ -82,7 +82,7 @@ export class Editor {
   /** Starts a new paragraph at the caret, or else at the end. */
   split() {
     const plain = plainOf(this.#lines);
-    const caret = document.activeElement === this.element ? this.selection().to : plain.length;
+    const caret = this.#hasCaret() ? this.selection().to : plain.length;
     const from = plain.slice(0, caret).replace(/ +$/, "").length;
     const to = plain.length - plain.slice(caret).replace(/^ +/, "").length;
     this.element.focus({ preventScroll: true });
@@ -96,7 +96,7 @@ export class Editor {
     // A double click may take the space after a word too.
     const phrase = plain.slice(from, to).trim();
     const start = plain.indexOf(phrase, from);
-    const end = document.activeElement === this.element ? start + phrase.length : plain.length;
+    const end = this.#hasCaret() ? start + phrase.length : plain.length;
     return {
       plain,
       phrase,
@@ -111,6 +111,11 @@ export class Editor {
         stepOverNotes(this.element, end);
       },
     };
+  }
+
+  /** It keeps it while the focus is on a button. */
+  #hasCaret() {
+    return this.element.contains(getSelection()?.anchorNode ?? null);
   }
 
   /** @param {import('./emphasis.js').Formatted} result @param {{from: number, to: number}} chosen */
@@ -152,10 +157,13 @@ export class Editor {
     const { inputType, data } = event;
     if (/^(format|history|insertParagraph|insertLineBreak|insertFromDrop|deleteByDrag)/.test(inputType)) {
       event.preventDefault();
-    } else if (inputType === "insertText" && data?.length === 1) {
+      return;
+    }
+    if (inputType === "insertText" && data?.length === 1) {
       this.#punctuate(event, data);
-    } else if (/^delete(Content|Word)/.test(inputType) && this.#lines.includes("\n")) {
-      this.#closeBreak(event, inputType.endsWith("Backward"));
+    }
+    if (!event.defaultPrevented && /^(delete|insertText)/.test(inputType) && this.#lines.includes("\n")) {
+      this.#closeBreak(event);
     }
   }
 
@@ -171,11 +179,19 @@ export class Editor {
     }
   }
 
-  /** A break that is deleted leaves the space that it had taken. @param {InputEvent} event @param {boolean} isBack */
-  #closeBreak(event, isBack) {
+  /**
+   * The browser would merge two blocks with styles of its own. A break that is deleted leaves the space that it took.
+   * @param {InputEvent} event
+   */
+  #closeBreak(event) {
+    const { inputType, data } = event;
     const { from, to } = this.selection();
-    const [plain, at] = [plainOf(this.#lines), isBack ? from - 1 : from];
-    if (from === to && plain[at] === "\n") {
+    const plain = plainOf(this.#lines);
+    const at = inputType.endsWith("Backward") ? from - 1 : from;
+    if (plain.slice(from, to).includes("\n")) {
+      event.preventDefault();
+      this.#replace(from, to, data ?? "");
+    } else if (from === to && inputType.startsWith("delete") && plain[at] === "\n") {
       const around = plain.charAt(at - 1) + plain.charAt(at + 1);
       event.preventDefault();
       this.#replace(at, at + 1, /^\S\S$/.test(around) && !WITHOUT_SPACES.test(around) ? " " : "");
@@ -196,6 +212,11 @@ export class Editor {
     const isSound = sourceTagsOf(typed).join() === sourceTagsOf(shown).join() && !setEmptyPairsAside(typed).spare;
     if (isSound && !hasStrangers(this.element)) {
       this.#lines = typed + spare;
+      // Words that look like a tag have got a joiner, which the offsets on the page must count too.
+      const words = this.element.textContent ?? "";
+      if (asWords(words) !== words) {
+        this.#set(this.#lines, this.selection().to + asWords(words).length - words.length);
+      }
     } else {
       const caret = this.selection().to;
       const { from, to, words } = differenceOf(plainOf(before), plainOf(typed), plainOf(typed).length - caret);

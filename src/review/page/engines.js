@@ -77,7 +77,7 @@ function secondModel(servers, stored) {
   const showFields = () => (typed.element.hidden = list.value !== "other");
   const list = select(
     [
-      ["", "None: the translator does it all"],
+      ["", t("engine.noSecond")],
       ...found.map(({ url, kind, model }, index) => [String(index), t("engine.modelAt", { model, kind, url })]),
       ["other", t("engine.secondElsewhere")],
     ],

@@ -101,7 +101,7 @@ export function showExchange(book) {
     h("p", { class: "quiet" }, t("word.about")),
     h("h3", {}, t("word.send")),
     h("div", { class: "fields ending-in-button" }, field(t("common.format"), form), button(t("common.saveFile"), save)),
-    h("h3", {}, t("tool.bringBack")),
+    h("h3", {}, t("word.bringBack")),
     fileButton(t("word.choose"), (file) => previewImport(book, file, preview, close)),
     preview,
   ]);
