@@ -335,12 +335,13 @@ def test_a_book_goes_to_word_and_back_and_survives_a_slip_of_removing_it(tomeglo
     file = tomeglot.folder / saved.value.suggested_filename
     WordFile(saved.value.path()).replace(translate("coat"), "плащ").italicise(translate("door")).save(file)
     choose_file(page, page.get_by_role("button", name="Choose the edited file"), file)
-    expect(page.get_by_role("dialog")).to_contain_text("changes 1 paragraph")
+    expect(page.get_by_role("dialog")).to_contain_text("changes 2 paragraphs")
     picture(page, "26-word-and-back")
     assert not review.unit("coat")["edited"]
     press(page, "Take the changes")
     go(page, "Text")
     expect(text_of(page, "coat")).to_contain_text("плащ")
+    expect(text_of(page, "door").locator("em")).to_have_text(translate("door"))
 
     page.locator("#bar .home").click()
     press(page, "Remove The Storm")
