@@ -1,6 +1,6 @@
 """Does a real model follow the word choices that are learned from edits?
 
-    lessons.py novel.txt http://127.0.0.1:8080 'carriage:карет|экипаж|повозк|коляск:колымага' ...
+    lessons.py novel.txt http://127.0.0.1:8080 'father:отец|отц:батюшка' ...
 
 Each choice is a word of the novel, how the model's words for it start, and the editor's word. The model drafts short
 sentences with those words, and they are edited. It then drafts further ones twice: with the choices dropped, and told.
@@ -71,7 +71,8 @@ def main() -> None:
                 print("\nDropped:" if is_dropped else "\nTold:", *(unit["text"] for unit in units), sep="\n  ")
                 for word, _, wanted in arguments.choices:
                     texts = [unit["text"].lower() for unit in units if word in unit["source"]]
-                    print(f"{word}: {sum(wanted[:-1] in text for text in texts)} of {len(texts)} have {wanted}")
+                    start = rf"\b{wanted[:-1]}"
+                    print(f"{word}: {sum(bool(re.search(start, text)) for text in texts)} of {len(texts)} have {wanted}")
         finally:
             program.stop_all()
 

@@ -179,6 +179,15 @@ def test_what_is_added_or_missing_is_listed_and_taken_if_the_file_is_known(story
     assert story.rerun() == expected
 
 
+def test_the_bold_that_a_word_processor_writes_into_a_whole_cell_is_no_edit(tomeglot):
+    cells = "".join(f"<w:tc>{paragraph(run(text))}</w:tc>" for text in ("Wind and weather", "Days at sea"))
+    write_docx(tomeglot.folder / "book.docx", f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>")
+    tomeglot.translate(*QUICKLY, book="book.docx")
+    tomeglot.run("export", PROJECT, "-o", "out.docx")
+    tomeglot.take_in(WordFile(tomeglot.folder / "out.docx").embolden(translate("Wind and weather")).embolden("сеа").save())
+    assert tomeglot.edits() == [translate("Days at <b0>sea</b0>")]
+
+
 def test_half_a_chapter_that_is_missing_at_the_end_stays_in_the_book(tomeglot):
     texts = [translate(text) for text in tomeglot.write(prose(12, 60))]
     tomeglot.translate(*QUICKLY)

@@ -3,11 +3,14 @@
 
 #include <algorithm>
 
+#include "book/carrying.hpp"
+#include "book/own_marks.hpp"
 #include "book/tag_repair.hpp"
 #include "book/tags.hpp"
 #include "book/typesetting.hpp"
 #include "container/codecs.hpp"
 #include "container/tag_soup.hpp"
+#include "container/xml_entry.hpp"
 #include "formats/book_files.hpp"
 #include "formats/recognition.hpp"
 #include "properties.hpp"
@@ -23,9 +26,9 @@ struct Specimen {
 };
 
 std::string word_file(const std::string& runs) {
-  const ZipEntry part{"word/document.xml",
-                      "<w:document xmlns:w='w'><w:body><w:p>" + runs + "</w:p></w:body></w:document>"};
-  return pack_zip({&part, 1});
+  return pack_zip(std::vector<ZipEntry>{
+      {"[Content_Types].xml", "<Types/>"},
+      {"word/document.xml", "<w:document xmlns:w='w'><w:body><w:p>" + runs + "</w:p></w:body></w:document>"}});
 }
 
 std::vector<Specimen> specimens() {
@@ -80,6 +83,42 @@ TEST(Formats, AnyOrderOrDamageOfTagsKeepsTheWordsAndNestsNoLink) {
         RC_ASSERT(
             std::ranges::none_of(root.find_all("a"), [](const XmlNode* link) { return link->find("a").exists(); }));
       }
+    }));
+  }
+}
+
+std::string edit_with_any_marks() {
+  return "Да " + made_of({"слово",      " ",     "да. ",  "字",    "<i0>",  "</i0>", "<b0>", "</b0>",
+                          "<n0>сноска", "</n0>", "<p0/>", "<j0/>", "<n0/>", "<x0/>", "<i1>", "</i1>",
+                          "<b2>",       "</b2>", "<a3>",  "</a3>", "<x4/>", "&",     "<"});
+}
+
+TEST(Formats, AnyOwnMarksGetOneSpellingAndGiveWellFormedBooks) {
+  for (const Specimen& specimen : specimens()) {
+    const auto document = open_document(specimen.bytes, specimen.name, "");
+    const std::string& source = document->book().units.at(0).text;
+    EXPECT_TRUE(rc::check(specimen.name, [&] {
+      const std::string typed = tidy_line(edit_with_any_marks());
+      const std::string stored = with_sound_tags(source, typed).text;
+      RC_LOG() << typed << " is stored as " << stored;
+      RC_ASSERT(sorted_tags(without_own_marks(stored)) == sorted_tags(source));
+      RC_ASSERT(with_sound_tags(source, stored).text == stored);
+      const auto words = [](std::string_view text) {
+        return join(split_words(plain_text(text)), "", [](auto word) { return std::string(word); });
+      };
+      RC_ASSERT(words(stored) == words(typed));
+
+      const Edition edition = edition_with({stored});
+      const std::string written = document->write(edition);
+      if (document->format() == Format::docx) {
+        parse_xml(read_entry(ZipArchive(written, "test"), "word/document.xml"), "test");
+      } else if (document->format() != Format::markdown) {
+        const XmlNode root = parse_xml("<r>" + written + "</r>", "test");
+        RC_ASSERT(
+            std::ranges::none_of(root.find_all("a"), [](const XmlNode* link) { return link->find("a").exists(); }));
+      }
+      RC_ASSERT(contains(write_document(*document, edition, Format::text).bytes, "сноска") ==
+                contains(stored, "сноска"));
     }));
   }
 }

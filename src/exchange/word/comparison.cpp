@@ -28,6 +28,22 @@ struct Fate {
   bool is_moved = false;
 };
 
+/// LibreOffice writes the bold of a table's style into each run of a cell, which is no one's edit.
+void undo_table_style(StyledText& edited, const StyledText& sent) {
+  const auto look_of_all = [](const StyledText& styled) {
+    char look = k_italic_look | k_bold_look;
+    for (size_t at = 0; at < styled.text.size(); ++at) {
+      look &= static_cast<unsigned char>(styled.text[at]) > ' ' ? styled.looks[at] : look;
+    }
+    return look;
+  };
+  const auto added = static_cast<char>(look_of_all(edited) & ~look_of_all(sent));
+  for (size_t at = 0; at < edited.looks.size(); ++at) {
+    edited.looks[at] =
+        static_cast<char>((edited.looks[at] & ~added) | (edited.text == sent.text ? sent.looks[at] & added : 0));
+  }
+}
+
 class WordComparison {
  public:
   WordComparison(const Handout& handout, const SentText& sent, const WordText& returned, bool is_known)
@@ -89,8 +105,11 @@ class WordComparison {
     if (match.after.empty()) {
       return;
     }
-    const StyledText edited =
+    StyledText edited =
         as_paragraphs(transformed(match.after, [&](size_t index) { return m_returned.paragraphs[index].styled; }));
+    if (fates[0]->paragraph->is_in_cell) {
+      undo_table_style(edited, fates[0]->paragraph->styled);
+    }
     const auto shown = transformed(fates, [](const Fate* fate) { return fate->stretch->shown; });
     const bool is_same = match.before.size() == 1 && m_sent.paragraphs[match.before[0]].styled == edited;
     const std::vector<EditedShare> shares =

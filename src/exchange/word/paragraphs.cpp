@@ -46,6 +46,7 @@ struct ParagraphCollector {
       if (child.has_attribute(k_paragraph_format)) {
         open.flow = flow;
         open.note = note;
+        open.is_in_cell = container.name == "td";
         open.is_inset = host.has_value();
         open.runs = host.value_or(child.content);
         instruction.clear();

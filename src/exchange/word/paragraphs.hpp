@@ -15,7 +15,8 @@ struct WordParagraph {
   StyledText styled;
   std::string untracked;  ///< with those changes rejected, unless nothing would be left
   Flow flow = Flow::body;
-  bool is_inset = false;             ///< it stands in a note or a text box
+  bool is_inset = false;  ///< it stands in a note or a text box
+  bool is_in_cell = false;
   ByteRange runs;                    ///< in the main part: its own, or those of the paragraph that it is an inset of
   size_t note = 0;                   ///< the one that it stands in, counted from 1
   std::vector<size_t> marked_notes;  ///< for each sign of a note in it

@@ -65,6 +65,7 @@ SentText::SentText(const Handout& handout, WordLayout layout) {
     std::vector<UnitStretch> found = stretches_of(paragraph.styled);
     paragraph.styled = unlabelled(paragraph.styled, {0, paragraph.styled.text.size()});
     paragraph.untracked = without_labels(paragraph.untracked);
+    paragraph.is_in_cell &= layout != WordLayout::table;  // only the book's own tables have styles
     if (!is_blank(paragraph.styled.words())) {
       paragraphs.push_back(std::move(paragraph));
       stretches.push_back(std::move(found));
