@@ -8,13 +8,6 @@
 namespace tomeglot {
 namespace {
 
-/// The polite "you" is also the plural, which shows in "вы оба" and "вы с Джейн".
-bool is_said_to_several(std::span<const Token> part, size_t index, const WordLists& lists) {
-  const auto is_plural = [&](size_t at) { return at < part.size() && lists.has("you.several", part[at].folded); };
-  return (index + 1 < part.size() && part[index + 1].joins() && is_plural(index + 1)) ||
-         (index > 0 && part[index].joins() && is_plural(index - 1));
-}
-
 Complaint compare_forms(const Utterance& utterance, const WordLists& lists) {
   std::string_view formal;
   std::string_view informal;

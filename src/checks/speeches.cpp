@@ -44,4 +44,10 @@ std::vector<Utterance> utterances_in(std::string_view paragraph, std::span<const
   return utterances;
 }
 
+bool is_said_to_several(std::span<const Token> part, size_t index, const WordLists& lists) {
+  const auto is_plural = [&](size_t at) { return at < part.size() && lists.has("you.several", part[at].folded); };
+  return (index + 1 < part.size() && part[index + 1].joins() && is_plural(index + 1)) ||
+         (index > 0 && part[index].joins() && is_plural(index - 1));
+}
+
 }  // namespace tomeglot

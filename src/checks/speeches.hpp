@@ -16,4 +16,7 @@ struct Utterance {
 /// that quotes somebody else is left out.
 std::vector<Utterance> utterances_in(std::string_view paragraph, std::span<const Token> tokens, const WordLists& lists);
 
+/// The polite "you" is also the plural, which shows in "вы оба" and "вы с Джейн".
+bool is_said_to_several(std::span<const Token> part, size_t index, const WordLists& lists);
+
 }  // namespace tomeglot

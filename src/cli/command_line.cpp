@@ -35,6 +35,7 @@ void add_commands(CliCommand& program) {
   add_export(program);
   add_import(program);
   add_glossary(program);
+  add_learn(program);
   add_eval(program);
   add_audition(program);
   add_prompts(program);

@@ -27,6 +27,7 @@ void add_history(CliCommand& program);
 void add_redo(CliCommand& program);
 void add_restore(CliCommand& program);
 void add_check(CliCommand& program);
+void add_learn(CliCommand& program);
 void add_eval(CliCommand& program);
 void add_audition(CliCommand& program);
 void add_glossary(CliCommand& program);

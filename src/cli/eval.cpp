@@ -63,6 +63,7 @@ Json evaluation_json(const Evaluation& evaluation) {
           {"names", names},
           {"chrf", or_null(evaluation.scores.chrf)},
           {"aligned_by", evaluation.alignment ? Json(k_alignment_levels[*evaluation.alignment]) : Json()},
+          {"compared", evaluation.compared},
           {"stages", stages}};
 }
 
@@ -106,6 +107,10 @@ std::string evaluation_text(const Evaluation& evaluation) {
   text +=
       chrf ? fmt::format("chrF:             {:.2f}, aligned by {}\n", *chrf, k_alignment_levels[*evaluation.alignment])
            : "chrF:             give --reference to have it scored\n";
+  if (chrf && evaluation.compared < evaluation.paragraphs) {
+    text +=
+        fmt::format("Compared:         {} with a match in the reference\n", count_of(evaluation.compared, "paragraph"));
+  }
   text += evaluation.stages.empty() ? "" : stage_table(evaluation.stages);
   return text + (evaluation.inconsistent.empty() ? "" : inconsistent_names(evaluation.inconsistent));
 }
@@ -147,7 +152,7 @@ void add_eval(CliCommand& program) {
   command.footer(k_eval_help);
   command.argument("PROJECT", arguments.translation, "The folder that 'translate' made, or a translated file");
   command.option("--reference", arguments.reference, "FILE",
-                 "A good translation: a book, or text with a paragraph a line");
+                 "A good translation of all or a part of the book, with any paragraphing");
   command.option("--source", arguments.source, "FILE", "For a file: the book that it translates");
   command.option("--glossary", arguments.glossary, "FILE", "For a file: the agreed names");
   command.option("--from", arguments.from, "LANG", "For a file: the source's language");

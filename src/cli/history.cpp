@@ -2,6 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "project/own_files.hpp"
+#include "project/series.hpp"
+#include "project/series_handle.hpp"
 #include "text/unicode.hpp"
 #include "util/error.hpp"
 #include "util/json.hpp"
@@ -26,6 +28,24 @@ struct HistoryArguments {
   std::string version;
   bool all = false;
   bool json = false;
+};
+
+/// A project, or a series.
+class HistoryOwner {
+ public:
+  explicit HistoryOwner(const fs::path& folder) {
+    if (is_series(folder) && !is_project(folder)) {
+      m_series.emplace(folder);
+    } else {
+      m_project.emplace(folder, Project::Access::look);
+    }
+  }
+
+  Project& project() { return m_series ? m_series->project() : *m_project; }
+
+ private:
+  std::optional<SeriesHandle> m_series;
+  std::optional<Project> m_project;
 };
 
 Json history_item_json(const HistoryItem& item) {
@@ -56,7 +76,8 @@ ExitCode run_history(const HistoryArguments& arguments) {
   constexpr Names<VersionCause, k_version_causes.all.size()> k_words{
       {"saved by you", "saved by you from an older version, and merged", "written by a run", "changed on the page",
        "imported into", "brought back by undo", "refused"}};
-  Project project(to_path(arguments.project), Project::Access::look);
+  HistoryOwner owner(to_path(arguments.project));
+  Project& project = owner.project();
   const std::vector<HistoryItem> items = history_of_files(project);
   if (arguments.json) {
     std::cout << to_text({{"versions", array_of(items, history_item_json)}}) << '\n';
@@ -78,7 +99,8 @@ ExitCode run_undo(const HistoryArguments& arguments) {
   if (!number && !arguments.version.empty()) {
     throw InputError("'{}' is not a version. Give a number from 'tomeglot history'", arguments.version);
   }
-  Project project(to_path(arguments.project), Project::Access::look);
+  HistoryOwner owner(to_path(arguments.project));
+  Project& project = owner.project();
   const HistoryItem restored = undo_change(project, number);
   if (arguments.json) {
     std::cout << to_text(history_item_json(restored)) << '\n';
@@ -94,7 +116,7 @@ ExitCode run_undo(const HistoryArguments& arguments) {
 
 HistoryArguments& add_history_command(CliCommand& command, ExitCode (*run)(const HistoryArguments&)) {
   HistoryArguments& arguments = command.runs(run);
-  command.argument("PROJECT", arguments.project, "The folder that 'translate' made");
+  command.argument("PROJECT", arguments.project, "The folder that 'translate' made, or that of a series");
   command.flag("--all", arguments.all, "List every row that changed");
   command.flag("--json", arguments.json, "Print it as JSON");
   return arguments;

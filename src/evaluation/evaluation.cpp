@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "book/sampling.hpp"
 #include "book/tags.hpp"
 #include "checks/names.hpp"
 #include "evaluation/chrf.hpp"
 #include "glossary/files.hpp"
 #include "project/project_glossary.hpp"
+#include "text/language_guess.hpp"
 #include "text/unicode.hpp"
 #include "util/edit_distance.hpp"
 #include "util/error.hpp"
@@ -29,6 +31,10 @@ class Scorer {
   Evaluation evaluate(const Translations& state) const {
     Evaluation evaluation{.scores = {.chrf = chrf_of(state)}};
     evaluation.alignment = m_reference ? std::optional(m_reference->level) : std::nullopt;
+    evaluation.compared = sum_of(pairs_translated(state), [&](const Alignment::Pair* pair) {
+      return static_cast<size_t>(
+          std::ranges::count_if(pair->paragraphs, [&](size_t at) { return state[at].has_value(); }));
+    });
     std::map<std::string, Evaluation::Name> names;
     const auto name_of = [&](const GlossaryEntry* entry) -> Evaluation::Name& {
       return names.try_emplace(entry->source, Evaluation::Name{entry->source, entry->target}).first->second;
@@ -60,22 +66,26 @@ class Scorer {
   }
 
  private:
-  /// Of the pieces that are translated whole.
-  std::optional<double> chrf_of(const Translations& state) const {
+  /// The pieces that are translated whole.
+  std::vector<const Alignment::Pair*> pairs_translated(const Translations& state) const {
+    std::vector<const Alignment::Pair*> pairs;
     if (!m_reference) {
-      return std::nullopt;
+      return pairs;
     }
+    for (const Alignment::Pair& pair : m_reference->pairs) {
+      if (std::ranges::all_of(pair.paragraphs, [&](size_t at) { return state[at] || m_sources[at].skipped; })) {
+        pairs.push_back(&pair);
+      }
+    }
+    return pairs;
+  }
+
+  std::optional<double> chrf_of(const Translations& state) const {
     std::optional<Chrf> chrf;
-    for (const auto& [paragraphs, reference] : m_reference->pairs) {
-      std::string text;
-      bool whole = true;
-      for (const size_t index : paragraphs) {
-        whole = whole && (state[index] || m_sources[index].skipped);
-        text += state[index].value_or(m_sources[index].text);
-      }
-      if (whole) {
-        (chrf ? *chrf : chrf.emplace()).add(text, reference);
-      }
+    for (const Alignment::Pair* pair : pairs_translated(state)) {
+      const std::string text =
+          join(pair->paragraphs, "", [&](size_t at) { return state[at].value_or(m_sources[at].text); });
+      (chrf ? *chrf : chrf.emplace()).add(text, pair->text);
     }
     return chrf ? std::optional(chrf->score()) : std::nullopt;
   }
@@ -115,15 +125,22 @@ std::vector<Evaluation::StageEffect> stages_of(const std::vector<StageCost>& cos
   return stages;
 }
 
-std::optional<Alignment> align_reference(const std::vector<PlainParagraph>& ours, const fs::path& reference) {
-  return reference.empty() ? std::nullopt : std::optional(align_with(ours, readings_of(reference)));
+std::optional<Alignment> align_reference(const std::vector<PlainParagraph>& ours, const fs::path& reference,
+                                         const LanguagePair& languages) {
+  return reference.empty() ? std::nullopt : std::optional(align_with(ours, readings_of(reference), languages));
+}
+
+/// It only chooses the stemmer, so a wrong guess does little harm.
+Language likely_language(const std::vector<PlainParagraph>& paragraphs) {
+  const auto texts = transformed(paragraphs, [](const PlainParagraph& each) { return std::string_view(each.text); });
+  return Language::parse(guess_language(sample_of(texts)).code).value_or(*Language::parse("en"));
 }
 
 void require_chrf(const Evaluation& evaluation, const fs::path& reference) {
   if (!reference.empty() && !evaluation.scores.chrf) {
     throw InputError(
-        "{}: no part of it answers to a part that is translated. Give a reference with as many paragraphs or chapters "
-        "as the book, or finish the translation",
+        "{}: no part of it answers to a part that is translated. Give a reference for the chapters that are, "
+        "or translate those that it has",
         path_text(reference));
   }
 }
@@ -152,7 +169,9 @@ Evaluation evaluate_project(Project& project, const fs::path& reference) {
     current.push_back(unit.translation ? std::optional(plain_text(*unit.translation)) : std::nullopt);
   }
   const Glossary glossary = ProjectGlossary(project).load();
-  const Scorer scorer(sources, &glossary, project.require_languages(), align_reference(sources, reference));
+  // The source is aligned and not the translation, so that a better one is not scored on other paragraphs.
+  const LanguagePair languages = project.require_languages();
+  const Scorer scorer(sources, &glossary, languages, align_reference(sources, reference, languages));
   Evaluation evaluation = scorer.evaluate(current);
   require_chrf(evaluation, reference);
 
@@ -185,15 +204,17 @@ Evaluation evaluate_project(Project& project, const fs::path& reference) {
 Evaluation evaluate_files(const FilesToEvaluate& files) {
   const auto others = readings_of(files.source.empty() ? files.reference : files.source);
   const auto readings = readings_of(files.translation);
-  const std::vector<PlainParagraph>& ours = *std::ranges::min_element(
-      readings, {}, [&](const std::vector<PlainParagraph>& reading) { return align_with(reading, others).level; });
+  const auto has_as_many = [&](const std::vector<PlainParagraph>& reading) {
+    return align_by_counts(reading, others).level == Alignment::Level::paragraph;
+  };
+  const std::vector<PlainParagraph>& ours = has_as_many(readings.front()) ? readings.front() : readings.back();
   const Translations state = transformed(ours, [](const PlainParagraph& paragraph) {
     return paragraph.skipped ? std::nullopt : std::optional(paragraph.text);
   });
   std::vector<PlainParagraph> sources = ours;
   std::optional<Glossary> glossary;
   if (!files.source.empty()) {
-    const Alignment alignment = align_with(ours, others);
+    const Alignment alignment = align_by_counts(ours, others);
     if (alignment.level != Alignment::Level::paragraph) {
       throw InputError("{}: names are compared paragraph by paragraph, but {} does not have as many",
                        path_text(files.source), path_text(files.translation));
@@ -204,8 +225,9 @@ Evaluation evaluate_files(const FilesToEvaluate& files) {
     const auto& [from, to] = *files.languages;
     glossary.emplace(read_glossary(files.glossary, {from.tag, to.tag}), from);
   }
+  const Language language = files.languages ? files.languages->target : likely_language(ours);
   const Scorer scorer(sources, glossary ? &*glossary : nullptr, files.languages,
-                      align_reference(ours, files.reference));
+                      align_reference(ours, files.reference, {language, language}));
   Evaluation evaluation = scorer.evaluate(state);
   require_chrf(evaluation, files.reference);
   return evaluation;

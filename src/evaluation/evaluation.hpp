@@ -35,6 +35,7 @@ struct Evaluation {
   };
 
   size_t paragraphs = 0;  ///< translated
+  size_t compared = 0;    ///< of those, with the reference
   Scores scores;
   std::vector<Name> inconsistent;  ///< the worst first
   std::optional<Alignment::Level> alignment;

@@ -6,6 +6,7 @@
 #include "formats/format.hpp"
 #include "project/source.hpp"
 #include "text/charset.hpp"
+#include "text/sentences.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -46,6 +47,38 @@ std::optional<Alignment> align_at(Alignment::Level level, const std::vector<Plai
   return alignment;
 }
 
+/// Our paragraphs that are matched whole. Those that share a sentence of theirs make one pair.
+Alignment align_by_sentences(const std::vector<PlainParagraph>& ours, const AlignedBooks& aligned,
+                             const LanguagePair& languages) {
+  Alignment alignment{Alignment::Level::sentence};
+  for (const auto& [source, translation, follows] : join_by_paragraph(aligned.pairs, languages)) {
+    if (source.opens && source.closes) {
+      Alignment::Pair& pair = alignment.pairs.emplace_back(Alignment::Pair{.text = translation.text});
+      for (size_t index = source.first_paragraph; index <= source.last_paragraph; ++index) {
+        if (!ours[index].skipped) {
+          pair.paragraphs.push_back(index);
+        }
+      }
+    }
+  }
+  return alignment;
+}
+
+/// Two books may have as many paragraphs by chance, if one of them is split and two others are joined.
+bool are_paragraphs_confirmed(const Alignment& by_paragraph, const Alignment& by_sentence) {
+  constexpr size_t k_pairs_for_each_slip = 50;
+  std::map<size_t, std::string_view> counterparts;
+  for (const auto& [paragraphs, text] : by_paragraph.pairs) {
+    counterparts.emplace(paragraphs[0], text);
+  }
+  const auto slips = std::ranges::count_if(by_sentence.pairs, [&](const Alignment::Pair& pair) {
+    const std::string_view counterpart = trim(counterparts[pair.paragraphs[0]]);
+    const std::string_view opening = trim(sentences_in(counterpart)[0]);
+    return !contains(pair.text, opening) && !contains(counterpart, trim(sentences_in(pair.text)[0]));
+  });
+  return static_cast<size_t>(slips) * k_pairs_for_each_slip <= by_sentence.pairs.size();
+}
+
 }  // namespace
 
 std::vector<std::vector<PlainParagraph>> readings_of(const fs::path& file) {
@@ -75,8 +108,8 @@ std::vector<std::vector<PlainParagraph>> readings_of(const fs::path& file) {
   return readings;
 }
 
-Alignment align_with(const std::vector<PlainParagraph>& ours,
-                     const std::vector<std::vector<PlainParagraph>>& readings) {
+Alignment align_by_counts(const std::vector<PlainParagraph>& ours,
+                          const std::vector<std::vector<PlainParagraph>>& readings) {
   for (const auto level : {Alignment::Level::paragraph, Alignment::Level::chapter, Alignment::Level::book}) {
     for (const bool with_skipped : {level == Alignment::Level::paragraph, false}) {
       for (const std::vector<PlainParagraph>& theirs : readings) {
@@ -87,6 +120,19 @@ Alignment align_with(const std::vector<PlainParagraph>& ours,
     }
   }
   return {Alignment::Level::book};
+}
+
+Alignment align_with(const std::vector<PlainParagraph>& ours, const std::vector<std::vector<PlainParagraph>>& readings,
+                     const LanguagePair& languages) {
+  Alignment by_counts = align_by_counts(ours, readings);
+  const AlignedBooks aligned = align_books(ours, readings.back(), languages);
+  if (!aligned.do_match()) {
+    return by_counts;
+  }
+  Alignment by_sentences = align_by_sentences(ours, aligned, languages);
+  const bool is_confirmed =
+      by_counts.level == Alignment::Level::paragraph && are_paragraphs_confirmed(by_counts, by_sentences);
+  return is_confirmed || by_sentences.pairs.empty() ? std::move(by_counts) : std::move(by_sentences);
 }
 
 }  // namespace tomeglot

@@ -26,9 +26,9 @@ std::optional<std::string> parse_category(std::string_view text);
 /// One line, with plain spaces for the no-break ones that spreadsheets and web pages leave.
 std::string tidy_term(std::string_view text);
 
-/// Who had the last word on an entry.
-enum class Origin { person, scan, model };
-constexpr Names<Origin, 3> k_origins{{"person", "scan", "model"}};
+/// Who had the last word on an entry. A learned one was read out of a published translation.
+enum class Origin { person, scan, model, learned };
+constexpr Names<Origin, 4> k_origins{{"person", "scan", "model", "learned"}};
 
 /// Another name for the same person or thing. One that is made of the entry's own words needs no target: with
 /// `Mara Voss = Мара Восс`, "Captain Voss" is known to hold Восс.

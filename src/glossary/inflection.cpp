@@ -50,6 +50,25 @@ std::vector<std::string> Inflector::forms_of(std::string_view headword) const {
   return forms;
 }
 
+std::vector<std::string> Inflector::headwords_of(std::string_view word) const {
+  std::vector<std::string> headwords{std::string(word)};
+  const auto consider = [&](const std::string& headword) {
+    if (std::ranges::count(headwords, headword) == 0 && is_form_of(word, headword)) {
+      headwords.push_back(headword);
+    }
+  };
+  for (const WordLists::Row& row : m_lists->rows("endings")) {
+    const auto sign = std::ranges::find_if(row, [](const std::string& item) { return item == "+" || item == ">"; });
+    for (const std::string& ending : std::span(sign + 1, row.end())) {
+      if (word.size() > ending.size() && word.ends_with(ending)) {
+        const std::string stem(word.substr(0, word.size() - ending.size()));
+        std::for_each(row.begin(), sign, [&](const std::string& last) { consider(*sign == ">" ? stem + last : stem); });
+      }
+    }
+  }
+  return headwords;
+}
+
 bool Inflector::is_form_of(std::string_view word, std::string_view headword) const {
   if (m_lists->rows("endings").empty()) {
     return has_short_ending(fold_case(word), fold_case(headword));

@@ -16,6 +16,9 @@ class Inflector {
   /// Case-folded, the headword itself first. It errs on the side of too many.
   std::vector<std::string> forms_of(std::string_view headword) const;
 
+  /// The words that the table could have made a case-folded word of, itself first. Most of them do not exist.
+  std::vector<std::string> headwords_of(std::string_view word) const;
+
   /// In a language that has no table, any short ending passes.
   bool is_form_of(std::string_view word, std::string_view headword) const;
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "util/lists.hpp"
+
 namespace tomeglot {
 namespace {
 
@@ -111,6 +113,42 @@ class RowMerger {
     }
   }
 
+  LearnedRow add_learned(GlossaryEntry entry) {
+    if (m_deleted.contains(entry.source)) {
+      return LearnedRow::deleted;
+    }
+    const auto is_a_persons = [](const GlossaryEntry& row) { return row.origin == Origin::person; };
+    if (GlossaryEntry* own = first_with(entry.source, is_a_persons)) {
+      const bool lacked_target = own->target.empty();
+      if (lacked_target) {
+        fill_targets(*own, entry);
+      }
+      const bool agrees = own->source == entry.source && own->target == entry.target;
+      return agrees ? (lacked_target ? LearnedRow::changed : LearnedRow::same) : LearnedRow::overruled;
+    }
+    GlossaryEntry* row = row_of_source(entry.source);
+    std::erase_if(entry.aliases, [&](const Alias& alias) {
+      const auto keeps_it = [&](const GlossaryEntry& other) {
+        return &other != row && (is_a_persons(other) || other.source == alias.source);
+      };
+      return m_deleted.contains(alias.source) || first_with(alias.source, keeps_it) != nullptr;
+    });
+    // The spelling has a row of its own now, and no longer the target that a model gave it as an alias.
+    while (GlossaryEntry* holder = first_with(entry.source, [&](const auto& other) { return &other != row; })) {
+      if (std::erase_if(holder->aliases, [&](const Alias& alias) { return alias.source == entry.source; }) == 0) {
+        break;
+      }
+    }
+    if (row == nullptr) {
+      list(m_rows.emplace_back(std::move(entry)));
+      return LearnedRow::added;
+    }
+    const bool is_same = row->target == entry.target;
+    overrule(*row, std::move(entry));
+    list(*row);
+    return is_same ? LearnedRow::same : LearnedRow::changed;
+  }
+
  private:
   void list(const GlossaryEntry& row) {
     const auto place = static_cast<size_t>(&row - m_rows.data());
@@ -201,6 +239,18 @@ void merge_volume(GlossaryState& series, const GlossaryState& volume) {
     merger.add_from_volume(entry);
   }
   series.deleted.insert(volume.deleted.begin(), volume.deleted.end());
+}
+
+std::vector<LearnedRow> enter_learned(GlossaryState& state, const std::vector<GlossaryEntry>& entries,
+                                      std::set<std::string> outdated) {
+  for (const GlossaryEntry& entry : entries) {
+    outdated.erase(entry.source);
+  }
+  std::erase_if(state.entries, [&](const GlossaryEntry& row) {
+    return row.origin == Origin::learned && outdated.contains(row.source);
+  });
+  RowMerger merger(state);
+  return transformed(entries, [&](const GlossaryEntry& entry) { return merger.add_learned(entry); });
 }
 
 ImportCounts import_entries(std::vector<GlossaryEntry>& entries, const std::vector<GlossaryEntry>& imported) {

@@ -30,6 +30,15 @@ void withdraw(GlossaryState& state, const std::set<std::string>& sources);
 /// Adds the glossary of a book that joins a series. A person's row outranks a model's. Between equals the series wins.
 void merge_volume(GlossaryState& series, const GlossaryState& volume);
 
+/// What became of a row that was learned.
+enum class LearnedRow { added, changed, same, overruled, deleted };
+constexpr Names<LearnedRow, 5> k_learned_rows{{"added", "changed", "same", "overruled", "deleted"}};
+
+/// Adds what a published translation shows. It outranks every row but a person's, and what a person has deleted stays
+/// out. A row that was learned before goes if it is among the `outdated` and is not learned again.
+std::vector<LearnedRow> enter_learned(GlossaryState& state, const std::vector<GlossaryEntry>& entries,
+                                      std::set<std::string> outdated);
+
 struct ImportCounts {
   size_t added = 0;
   size_t changed = 0;

@@ -13,12 +13,8 @@
 namespace tomeglot {
 namespace {
 
-void require_same_languages(SeriesStore& series, const fs::path& folder, const LanguagePair& languages) {
-  const std::string pair = fmt::format("{} to {}", languages.source.code, languages.target.tag);
-  if (const std::string known = series.property(Property::languages); !known.empty() && known != pair) {
-    throw InputError("{}: this series goes from {}. Use another --series for {}", path_text(folder), known, pair);
-  }
-  series.set_property(Property::languages, pair);
+std::string languages_text(const LanguagePair& languages) {
+  return fmt::format("{} to {}", languages.source.code, languages.target.tag);
 }
 
 /// A project that was made afresh, or moved, is still the same volume.
@@ -27,13 +23,9 @@ int enrol(SeriesStore& series, Volume volume, std::optional<int> own, std::optio
   const std::vector<Volume> volumes = series.volumes();
   auto same = std::ranges::find(volumes, volume.project, &Volume::project);
   same = same != volumes.end() ? same : std::ranges::find(volumes, volume.source_hash, &Volume::source_hash);
-  own = own || same == volumes.end() ? own : same->number;
-  volume.number = wanted.value_or(own.value_or(volumes.empty() ? 1 : volumes.back().number + 1));
+  own = own || same == volumes.end() || is_learned(*same) ? own : same->number;
+  volume.number = choose_volume(volumes, own, wanted, folder);
   if (volume.number != own) {
-    if (const auto holder = std::ranges::find(volumes, volume.number, &Volume::number); holder != volumes.end()) {
-      throw InputError("{}: volume {} is {}. Give another --volume, or that book's --project, which is {}",
-                       path_text(folder), holder->number, holder->book, holder->project);
-    }
     series.forget_volume(own.value_or(0));
   }
   series.save_volume(volume);
@@ -55,14 +47,14 @@ bool was_once_called(const fs::path& folder, const std::string& name) {
   }
 }
 
+constexpr std::string_view k_afresh = "To start a new series under this name, make the empty folder first";
+
 /// A new, empty series under the old name would give the book a second spelling of every name.
-void refuse_old_name(Project& project, const fs::path& folder) {
-  constexpr std::string_view k_afresh = "To start a new series under this name, make the empty folder first";
+void refuse_old_name(const fs::path& folder, const std::optional<fs::path>& home) {
   if (fs::exists(folder)) {
     return;
   }
   const std::string name = name_of_folder(folder);
-  const auto home = project.find_series();
   std::vector<fs::path> candidates;
   std::error_code unreadable;
   for (const fs::path& neighbour :
@@ -80,12 +72,28 @@ void refuse_old_name(Project& project, const fs::path& folder) {
           path_text(folder), path_text(candidate), k_afresh);
     }
   }
-  if (project.is_in_series() && !home) {
+}
+
+void refuse_lost_series(Project& project, const fs::path& folder) {
+  if (!fs::exists(folder) && project.is_in_series() && !project.find_series()) {
     throw InputError(
         "{}: there is no such folder, and this book's series is no longer in {}. Give --series the folder "
         "that it is in now. {}",
         path_text(folder), project.store().property(Property::series), k_afresh);
   }
+}
+
+void make_series_folder(const fs::path& folder) {
+  std::error_code error;
+  if (fs::create_directories(folder, error); error) {
+    throw InputError("{}: cannot make the series' folder: {}", path_text(folder), error.message());
+  }
+}
+
+void note_series(SeriesStore& series, const fs::path& folder, const LanguagePair& languages) {
+  require_same_languages(series, folder, languages);
+  series.set_property(Property::languages, languages_text(languages));
+  series.set_property(Property::series, "", name_of_folder(folder));
 }
 
 /// Where the series wins, this volume is then renamed to match.
@@ -111,15 +119,53 @@ std::vector<StoryFact> narrators_of(const Store& store, int volume) {
 
 }  // namespace
 
+bool is_series(const fs::path& folder) {
+  return fs::exists(folder / to_path(k_series_file));
+}
+
+void check_series_folder(const fs::path& folder) {
+  if (is_project(folder) || (fs::exists(folder) && !fs::is_directory(folder))) {
+    throw InputError("{}: this is a {}. Give the series a folder of its own", path_text(folder),
+                     fs::is_directory(folder) ? "book's project" : "file");
+  }
+  refuse_old_name(folder, std::nullopt);
+}
+
+void require_same_languages(const SeriesStore& series, const fs::path& folder, const LanguagePair& languages) {
+  const std::string pair = languages_text(languages);
+  if (const std::string known = series.property(Property::languages); !known.empty() && known != pair) {
+    throw InputError("{}: this series goes from {}. Use another --series for {}", path_text(folder), known, pair);
+  }
+}
+
+void start_series(const fs::path& folder, const LanguagePair& languages) {
+  make_series_folder(folder);
+  SeriesStore series(folder / to_path(k_series_file));
+  series.transaction([&] { note_series(series, folder, languages); });
+}
+
+int choose_volume(const std::vector<Volume>& volumes, std::optional<int> own, std::optional<int> wanted,
+                  const fs::path& folder) {
+  const int number = wanted.value_or(own.value_or(volumes.empty() ? 1 : volumes.back().number + 1));
+  const auto holder = std::ranges::find(volumes, number, &Volume::number);
+  if (number == own || holder == volumes.end()) {
+    return number;
+  }
+  if (is_learned(*holder)) {
+    throw InputError("{}: volume {} was learned from {}. Give another --volume", path_text(folder), number,
+                     holder->book);
+  }
+  throw InputError("{}: volume {} is {}. Give another --volume, or that book's --project, which is {}",
+                   path_text(folder), number, holder->book, holder->project);
+}
+
 void join_series(Project& project, const fs::path& folder, std::optional<int> number, Observer* observer) {
   if (is_same_file(folder, project.folder())) {
     throw InputError("{}: this is the book's own project. Give the series a folder of its own", path_text(folder));
   }
-  refuse_old_name(project, folder);
-  std::error_code error;
-  if (fs::create_directories(folder, error); error) {
-    throw InputError("{}: cannot make the series' folder: {}", path_text(folder), error.message());
-  }
+  refuse_old_name(folder, project.find_series());
+  refuse_lost_series(project, folder);
+  make_series_folder(folder);
   const bool was_alone = !project.is_in_series();
   const auto home = project.find_series();
   const bool is_member = home ? is_same_file(*home, folder) : !was_alone;  // the folder may have moved
@@ -131,8 +177,7 @@ void join_series(Project& project, const fs::path& folder, std::optional<int> nu
   SeriesStore series(folder / to_path(k_series_file));
   int volume = 0;
   series.transaction([&] {
-    require_same_languages(series, folder, project.require_languages());
-    series.set_property(Property::series, "", name_of_folder(folder));
+    note_series(series, folder, project.require_languages());
     if (is_member && series.volumes().empty()) {  // its series is lost, so the new one starts with the book's names
       own.entries = project.store().applied_glossary().value_or(own.entries);
     }
@@ -202,6 +247,7 @@ void save_series_memory(Project& project, const Glossary& glossary) {
 std::vector<Volume> volumes_behind(Project& project, const Glossary& glossary) {
   const SeriesStore* series = project.series();
   std::vector<Volume> volumes = series != nullptr ? series->volumes() : std::vector<Volume>{};
+  std::erase_if(volumes, is_learned);  // a published book cannot be brought in line
   std::erase_if(volumes, [&](const Volume& volume) {
     const Renamer renamer(series->glossary_of(volume.number), glossary, project.require_languages());
     return !renamer.has_changes() ||
