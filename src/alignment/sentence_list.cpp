@@ -44,7 +44,7 @@ class StemNumbers {
 
   /// Counts them as those of one more sentence.
   std::vector<uint32_t> take(std::string_view sentence) {
-    auto numbers = transformed(terms_in(sentence), [&](std::string_view term) { return number_of(term); });
+    auto numbers = transformed(split_terms(sentence), [&](std::string_view term) { return number_of(term); });
     std::ranges::sort(numbers);
     numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
     for (const uint32_t number : numbers) {
@@ -80,7 +80,7 @@ class StemNumbers {
 
 }  // namespace
 
-std::vector<std::string_view> terms_in(std::string_view text) {
+std::vector<std::string_view> split_terms(std::string_view text) {
   std::vector<std::string_view> terms;
   TermKind open = TermKind::none;
   size_t start = 0;

@@ -16,7 +16,7 @@ struct PlainParagraph {
 };
 
 /// Words, numbers and runs of katakana. Any other character of a script without spaces is a term by itself.
-std::vector<std::string_view> terms_in(std::string_view text);
+std::vector<std::string_view> split_terms(std::string_view text);
 
 /// What a sentence shows in any language. Each sign has a value from 0 to 2.
 struct SentenceSigns {

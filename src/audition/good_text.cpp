@@ -15,7 +15,7 @@ TextsByUnit read_reference(const fs::path& file, const Book& book) {
     return PlainParagraph{unit.chapter, text_with_literals(unit.text, unit.codes), !unit.skipped.empty()};
   });
   const auto readings = readings_of(file);
-  const Alignment alignment = align_with(ours, readings);
+  const Alignment alignment = align_by_counts(ours, readings);
   if (alignment.level != Alignment::Level::paragraph) {
     const auto count = [](const auto& paragraphs) {
       return std::ranges::count(paragraphs, false, &PlainParagraph::skipped);

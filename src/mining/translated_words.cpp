@@ -45,7 +45,7 @@ TranslatedWords::TranslatedWords(std::span<const AlignedPair> pairs, const Langu
           token.folded);
     }
     const char* end = nullptr;
-    for (const std::string_view term : tokens.empty() ? terms_in(text) : std::vector<std::string_view>{}) {
+    for (const std::string_view term : tokens.empty() ? split_terms(text) : std::vector<std::string_view>{}) {
       const std::string_view between = end == nullptr ? "." : std::string_view(end, term.data());
       const bool joins = between.empty() || is_one_of(between, "・ · • ＝");
       add({term, 0, pair, joins ? Gap::space : Gap::other, starts_with_capital(term)}, fold_case(term));
