@@ -168,7 +168,7 @@ MatchScorer::Side MatchScorer::describe(const SentenceList& list, double scale, 
           static_cast<float>(base),           static_cast<uint32_t>(described.links.size()),
           static_cast<uint32_t>(held.size()), signs_between(list, end - count, end)};
       described.links.insert(described.links.end(), held.begin(), held.end());
-      joins += list.opens_paragraph(end - count) ? 1 : 0;
+      joins += list.opens_paragraph(end - count) && !list.follows_open_end(end - count) ? 1 : 0;
     }
   }
   return described;

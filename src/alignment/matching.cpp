@@ -21,6 +21,7 @@ double score_of_run(const MatchRun& run) {
 /// go, so the runs that chance has strewn between two unrelated texts fall together.
 std::vector<MatchRun> credible_runs(std::span<const SentenceMatch> matches, Crossing start, Crossing end) {
   constexpr double k_caution = 1.3;
+  constexpr double k_least_score = 6;  // more than one sentence can earn by its length and its signs
   std::vector<MatchRun> runs;
   for (const SentenceMatch& match : matches) {
     if (runs.empty() || runs.back().back().to != match.from) {
@@ -35,7 +36,7 @@ std::vector<MatchRun> credible_runs(std::span<const SentenceMatch> matches, Cros
     const Crossing to = runs[index].back().to;
     const size_t room =
         (1 + from.row - before.row + after.row - to.row) * (1 + from.column - before.column + after.column - to.column);
-    if (score_of_run(runs[index]) >= k_caution * std::log(static_cast<double>(room))) {
+    if (score_of_run(runs[index]) >= std::max(k_least_score, k_caution * std::log(static_cast<double>(room)))) {
       ++index;
     } else {
       runs.erase(runs.begin() + static_cast<ptrdiff_t>(index));

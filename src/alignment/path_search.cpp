@@ -118,7 +118,7 @@ void PathSearch::trace_back() {
 }
 
 std::vector<Crossing> PathSearch::sure_crossings() const {
-  constexpr double k_least_lead = 2;  // the rival is seven times less likely
+  constexpr double k_least_lead = 3;  // the rival is twenty times less likely
   constexpr size_t k_reach = 8;
   const Cells backward = fill<true>();
   std::vector<Crossing> ends;

@@ -119,6 +119,10 @@ SentenceList::SentenceList(std::span<const PlainParagraph> paragraphs, const Lan
   }
 }
 
+bool SentenceList::follows_open_end(size_t sentence) const {
+  return sentence > 0 && sentence < size() && ends_in_mid_sentence(sentences[sentence - 1].text);
+}
+
 double SentenceList::length_of(size_t begin, size_t end) const {
   return sum_of(std::span(sentences).subspan(begin, end - begin), &Sentence::length);
 }

@@ -50,6 +50,9 @@ struct SentenceList {
   /// Also at the end of the book.
   bool opens_paragraph(size_t sentence) const { return sentence == size() || sentences[sentence].signs.border > 0; }
 
+  /// Whether the sentence before has no stop, as a heading has none. Only a paragraph mark then parts the two.
+  bool follows_open_end(size_t sentence) const;
+
   double length_of(size_t begin, size_t end) const;
 
   std::string language_code;

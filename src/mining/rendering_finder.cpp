@@ -139,10 +139,14 @@ class RenderingSearch {
   /// Whether a phrase could be all of the name, and no more than it.
   bool is_whole_name(const NamePhrase& phrase) const {
     const std::span uses = std::span(m_words.uses()).subspan(phrase.starts[0], phrase.families.size());
-    if (is_filler(phrase.families.front().headword) || is_filler(phrase.families.back().headword)) {
+    const std::string form = phrase.dictionary_form(m_words, m_lists);
+    const std::string& last = phrase.families.back().headword;
+    // A character that is a common word may also end a title or a description: 王后, 氷の王.
+    const bool may_end_it = is_han(character_at(last, 0)) && m_parts.size() > 1 && !m_lists.has("speech_verbs", last) &&
+                            (m_lists.ends_in("titles", form) || phrase.pairs_with_name >= 4);
+    if (is_filler(phrase.families.front().headword) || (is_filler(last) && !may_end_it)) {
       return false;
     }
-    const std::string form = phrase.dictionary_form(m_words, m_lists);
     if (!m_is_spaced) {
       const auto is_spelled = [](const auto& use) { return count_characters(use.text) > 1; };
       return (m_has_title || m_parts.size() > 1 || !m_lists.ends_in("titles", form)) &&
