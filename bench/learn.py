@@ -129,10 +129,11 @@ def laid_out(paragraphs: Paragraphs, layout: str, language: str, rng: random.Ran
 
 
 def labels_for(language: str) -> dict[str, list[str]]:
-    labels = {}
+    labels: dict[str, list[str]] = {}
     for name in ("parallel_names.csv", "learn_names.csv"):
         with (ROOT / "bench" / name).open(encoding="utf-8", newline="") as file:
-            labels |= {row["source"]: row[language].split("/") for row in csv.DictReader(file)}
+            for row in csv.DictReader(file):
+                labels.setdefault(row["source"], []).extend(row[language].split("/"))
     return labels
 
 

@@ -1,5 +1,6 @@
 #include "learning/learning.hpp"
 
+#include "glossary/carrying_changes.hpp"
 #include "mining/address_forms.hpp"
 #include "mining/published_names.hpp"
 #include "project/own_files.hpp"
@@ -48,31 +49,46 @@ Lesson draw_lesson(const ParallelText& text) {
   return lesson;
 }
 
-/// By its text, as it may come in another format or with corrections. A book has no one hash for that.
-std::optional<int> learned_before(const SeriesStore& series, const SeriesMemory& memory) {
-  const auto sentences_of = [](const std::vector<Precedent>& precedents) {
-    constexpr size_t k_telling = 40;  // in bytes; "Yes." is in every book
-    std::set<std::string> sentences;
-    for (const Precedent& precedent : precedents) {
-      for (const std::string_view sentence : sentences_in(precedent.source)) {
-        if (trim(sentence).size() >= k_telling || precedents.size() < k_telling) {
-          sentences.emplace(trim(sentence));
-        }
-      }
+std::set<std::string> source_sentences(const SeriesMemory& memory) {
+  std::set<std::string> sentences;
+  for (const Precedent& precedent : memory.precedents) {
+    for (const std::string_view sentence : sentences_in(precedent.source)) {
+      sentences.emplace(trim(sentence));
     }
-    return sentences;
-  };
-  const std::set<std::string> ours = sentences_of(memory.precedents);
+  }
+  return sentences;
+}
+
+/// A book is known by its sentences and not by a hash, as it may come in another format or with corrections.
+std::optional<int> learned_before(const SeriesStore& series, const SeriesMemory& memory) {
+  const auto size_of = [](const std::string& sentence) { return sentence.size(); };
+  const std::set<std::string> ours = source_sentences(memory);
   for (const Volume& volume : series.volumes()) {
     if (is_learned(volume)) {
-      const std::set<std::string> theirs = sentences_of(series.memory(volume.number, volume.number).precedents);
-      const auto shared = std::ranges::count_if(theirs, [&](const std::string& each) { return ours.contains(each); });
-      if (2 * static_cast<size_t>(shared) > std::min(ours.size(), theirs.size())) {
+      const std::set<std::string> theirs = source_sentences(series.memory(volume.number, volume.number));
+      const size_t shared = sum_of(theirs, [&](const auto& each) { return ours.contains(each) ? each.size() : 0; });
+      if (2 * shared > std::min(sum_of(ours, size_of), sum_of(theirs, size_of))) {
         return volume.number;
       }
     }
   }
   return std::nullopt;
+}
+
+/// A model's `Dr. Watson = доктор Уотсон` follows a learned `Watson = Ватсон`, as it would follow a person's.
+void carry_learned(const std::vector<GlossaryEntry>& before, std::vector<GlossaryEntry>& rows,
+                   const LanguagePair& languages) {
+  std::vector<GlossaryEntry> learned = rows;
+  for (GlossaryEntry& row : learned) {
+    row.origin = row.origin == Origin::learned ? Origin::person : Origin::model;
+  }
+  std::vector<GlossaryEntry> carried = rows;
+  carry_changes(before, learned, carried, languages);
+  for (size_t index = 0; index < rows.size(); ++index) {
+    if (rows[index].origin != Origin::person) {
+      rows[index] = std::move(carried[index]);
+    }
+  }
 }
 
 /// The rows that only this volume has taught.
@@ -127,7 +143,9 @@ LearnReport learn_volume(LearnOrder order, Observer& observer) {
                      .unsettled = lesson.names.unsettled,
                      .addresses = lesson.memory.facts};
   const auto enter_names = [&](GlossaryState& state) {
+    const std::vector<GlossaryEntry> before = state.entries;
     const std::vector<LearnedRow> outcomes = enter_learned(state, lesson.names.entries, outdated);
+    carry_learned(before, state.entries, text.languages);
     for (size_t index = 0; index < outcomes.size(); ++index) {
       report.names.push_back({lesson.names.entries[index], outcomes[index]});
     }

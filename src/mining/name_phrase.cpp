@@ -83,7 +83,7 @@ std::string NamePhrase::dictionary_form(const TranslatedWords& words, const Word
   return form;
 }
 
-Gender NamePhrase::gender_by_verbs(const TranslatedWords& words) const {
+Gender NamePhrase::gender_by_verbs(const TranslatedWords& words, size_t least) const {
   constexpr size_t k_least_lead = 4;
   std::map<Gender, size_t> votes;
   for (const uint32_t start : starts) {
@@ -95,7 +95,7 @@ Gender NamePhrase::gender_by_verbs(const TranslatedWords& words) const {
   }
   for (const auto& [gender, other] :
        {std::pair(Gender::male, Gender::female), std::pair(Gender::female, Gender::male)}) {
-    if (votes[gender] >= 2 && votes[gender] >= k_least_lead * votes[other]) {
+    if (votes[gender] >= least && votes[gender] >= k_least_lead * votes[other]) {
       return gender;
     }
   }

@@ -18,7 +18,8 @@ struct NamePhrase {
   /// As a dictionary has it, with the capitals that it has inside a sentence.
   std::string dictionary_form(const TranslatedWords& words, const WordLists& lists) const;
 
-  Gender gender_by_verbs(const TranslatedWords& words) const;
+  /// Unknown unless at least so many verbs agree, and few others differ.
+  Gender gender_by_verbs(const TranslatedWords& words, size_t least) const;
 };
 
 }  // namespace tomeglot

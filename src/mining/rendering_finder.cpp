@@ -206,7 +206,7 @@ class RenderingSearch {
     const bool is_shared = m_is_proper && found >= 4 && share >= 0.75 && dice(phrase) >= 0.3 &&
                            phrase.pairs_in_all * 4 < m_words.pair_count();
     const bool is_a_fragment = count_characters(form) == 1 && (found < 5 || dice(phrase) < 0.8);
-    return {{form, phrase.gender_by_verbs(m_words)},
+    return {{form, phrase.gender_by_verbs(m_words, m_name.gender == Gender::unknown ? 1 : 2)},
             dice(phrase) + likeness / 2,
             (is_by_sound || is_by_company || is_shared) && !is_a_fragment};
   }

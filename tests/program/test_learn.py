@@ -128,6 +128,15 @@ def test_it_outranks_a_model_s_rows_but_not_a_person_s_and_can_be_undone(tomeglo
     assert targets(tomeglot) == before
 
 
+def test_a_model_s_longer_name_follows_the_published_spelling(tomeglot, books):
+    tomeglot.write(["Captain Morrin came.", *["They saw Morrin Hall, and went to Morrin Hall with Morrin."] * 3])
+    tomeglot.translate("--series", "saga", "--mode", "draft")
+    by_model = targets(tomeglot)
+    assert by_model["Morrin"] != NAMES["Morrin"]
+    learn(tomeglot)
+    assert targets(tomeglot)["Morrin Hall"] == by_model["Morrin Hall"].replace(by_model["Morrin"], NAMES["Morrin"])
+
+
 def test_a_series_that_has_only_learned_can_take_the_names_back(tomeglot, books):
     learn(tomeglot)
     tomeglot.run("undo", "saga")
