@@ -3,7 +3,7 @@
     python3 bench/learn.py DATA
 
 DATA has `parallel/en-LANG.jsonl` (WMT24++: `source`, `reference` and `post_edit`, a paragraph a line) and
-`books/epub3/war-and-peace.epub`.
+`books/`, with `epub3/war-and-peace.epub`, `txt/frankenstein-84-0.txt` and `txt/time-machine-35.txt`.
 
 Each human translation loses 5% of its paragraphs, gains a preface, and is either paragraphed anew or left with no
 paragraph marks. A pair is right if both of its ends are in the same original paragraph on both sides: exactly at its
@@ -98,10 +98,13 @@ def is_right(ours: list[tuple[int, float]], theirs: list[tuple[int, float]]) -> 
     return bool(ours and theirs) and all(map(agree, ours, theirs))
 
 
-def judge_pairs(series: Path, source: Paragraphs, translation: Paragraphs) -> Counter[str]:
+def judge_pairs(series: Path, source: Paragraphs, translation: Paragraphs, start: int = 0) -> Counter[str]:
     with closing(sqlite3.connect(series / "series.db")) as database:
         pairs = database.execute("SELECT source, translation FROM paragraphs ORDER BY rowid").fetchall()
-    sources, translations = Places(source), Places(translation)
+    sources, translations = (
+        Places({number: text for number, text in source.items() if number >= start}),
+        Places(translation),
+    )
     right = [text for text, other in pairs if is_right(sources.ends_of(text), translations.ends_of(other))]
     return Counter(
         pairs=len(pairs),
@@ -188,6 +191,33 @@ def measure_accuracy(data: Path, languages: list[str], seeds: range) -> bool:
     return is_met
 
 
+def story_of(file: Path) -> list[str]:
+    """Without the notices of Project Gutenberg, as the reader skips what follows the closing one."""
+    story = re.split(r"^\*\*\* ?(?:START|END) OF .*", file.read_text("utf-8-sig"), flags=re.MULTILINE)[1]
+    return [" ".join(text.split()) for text in story.split("\n\n") if text.strip() and "Gutenberg" not in text]
+
+
+def measure_finding(data: Path, languages: list[str]) -> bool:
+    """The translation of each excerpt, as a trial chapter, is sought in two novels with the excerpts between them."""
+    novels = [story_of(data / "books/txt" / name) for name in ("frankenstein-84-0.txt", "time-machine-35.txt")]
+    total, found = Counter[str](), []
+    for language in languages:
+        rows = read_rows(data, language)
+        source = dict(enumerate([*novels[0], *(row["source"] for row in rows), *novels[1]]))
+        for excerpt in sorted({row["document_id"] for row in rows}):
+            numbered = enumerate(rows, len(novels[0]))
+            translation = {number: row["reference"] for number, row in numbered if row["document_id"] == excerpt}
+            text = laid_out(translation, "anew", language, random.Random(1))
+            with tempfile.TemporaryDirectory() as scratch:
+                found.append(learn(Path(scratch), "\n\n".join(source.values()), text, language).returncode == 0)
+                if found[-1]:
+                    total += judge_pairs(Path(scratch) / "series", source, translation, start=len(novels[0]))
+    right, covered = total["right"] / max(total["pairs"], 1), total["covered"] / max(total["letters"], 1)
+    print(f"Excerpts of 1,000 words in a long book: {sum(found)} of {len(found)} found,", end=" ")
+    print(f"{right:.1%} of their pairs right, {covered:.1%} of their text covered")
+    return right >= TARGET_RIGHT
+
+
 def measure_refusals(data: Path, languages: list[str]) -> bool:
     """Each of the four excerpts, and each of the two stories, with the translation of another."""
     refused = []
@@ -234,11 +264,12 @@ def main() -> None:
     parser.add_argument("--languages", nargs="+", choices=list(PREFACES), default=list(PREFACES))
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--only", choices=["accuracy", "refusals", "cost"])
+    parser.add_argument("--only", choices=["accuracy", "finding", "refusals", "cost"])
     arguments = parser.parse_args()
     data, seeds = arguments.data.resolve(), range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     parts = {
         "accuracy": lambda: measure_accuracy(data, arguments.languages, seeds),
+        "finding": lambda: measure_finding(data, arguments.languages),
         "refusals": lambda: measure_refusals(data, arguments.languages),
         "cost": lambda: measure_cost(data / "books/epub3/war-and-peace.epub"),
     }

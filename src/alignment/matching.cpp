@@ -8,7 +8,7 @@
 namespace tomeglot {
 namespace {
 
-constexpr size_t k_sample_rows = 40;
+constexpr size_t k_sample_rows = 60;
 
 /// Matches with no gap between them.
 using MatchRun = std::vector<SentenceMatch>;
@@ -90,7 +90,7 @@ std::vector<MatchRun> best_chain(const std::vector<MatchRun>& runs) {
 
 /// The usual ratio of the languages, that of the mean sentences or that of the books: whichever finds the most.
 double first_ratio(const SentenceList& rows, const SentenceList& columns, TranslatorHabits habits) {
-  constexpr size_t k_samples = 5;
+  constexpr size_t k_samples = 4;
   constexpr double k_as_good_as_equal = 0.08;
   const double of_books = columns.length_of(0, columns.size()) / rows.length_of(0, rows.size());
   const double of_sentences = of_books * static_cast<double>(rows.size()) / static_cast<double>(columns.size());
@@ -113,7 +113,7 @@ double first_ratio(const SentenceList& rows, const SentenceList& columns, Transl
 
 SentenceMatching match_sentences(const SentenceList& rows, const SentenceList& columns) {
   constexpr size_t k_cells_searched_whole = 250'000;
-  constexpr size_t k_samples = 32;
+  constexpr size_t k_samples = 20;
   constexpr int k_passes = 4;
   const Crossing end{rows.size(), columns.size()};
   const std::vector<WordLink> guesses = guess_links(rows, columns);

@@ -1,8 +1,19 @@
 #include "alignment/path_search.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tomeglot {
+namespace {
+
+/// What the edge of a gap costs more in a wide row. Among thousands of sentences a few always fit by chance, and a path
+/// that leaps from one such place to the next would beat the true one.
+double cost_of_freedom(size_t width) {
+  constexpr double k_narrow = 30;
+  return std::log(std::max(static_cast<double>(width) / k_narrow, 1.0)) * 2 / 3;
+}
+
+}  // namespace
 
 SearchBand SearchBand::around(std::span<const SentenceMatch> anchors, Crossing end) {
   constexpr size_t k_margin = 10;
@@ -76,11 +87,12 @@ PathSearch::Cells PathSearch::fill() const {
   for (size_t step = 0; step < m_band.rows.size(); ++step) {
     const size_t row = Backward ? m_band.rows.size() - 1 - step : step;
     const auto [first, last] = m_band.rows[row];
+    const double freedom = cost_of_freedom(last - first);
     double skipping = step == 0 ? 0 : MatchScorer::k_never;
     for (size_t count = 0; count <= last - first; ++count) {
       const Crossing at{m_band.first_row + row, Backward ? last - count : first + count};
       const double matching = step + count == 0 ? 0 : best_match<Backward>(cells, at).first;
-      const double edge = m_scorer.cost_of_gap_edge(at);
+      const double edge = m_scorer.cost_of_gap_edge(at) + freedom;
       const Cell neighbour = cell_at(cells, {Backward ? at.row + 1 : at.row - 1, at.column});
       skipping = std::max({skipping, neighbour.skipping, matching - edge});
       cells[m_row_starts[row] + at.column - first] = {std::max(matching, skipping - edge), skipping};

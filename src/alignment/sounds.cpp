@@ -41,7 +41,7 @@ double share_alike(std::string_view first, std::string_view second) {
 }  // namespace
 
 std::string sound_of(std::string_view word) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> k_same_sounds{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 15> k_same_sounds{{
       {"ph", "f"},
       {"ch", "c"},
       {"ce", "se"},
@@ -52,6 +52,7 @@ std::string sound_of(std::string_view word) {
       {"x", "ks"},
       {"h", ""},
       {"w", "v"},
+      {"b", "v"},
       {"y", "i"},
       {"j", "i"},
       {"z", "s"},

@@ -79,9 +79,11 @@ class RowMaker {
   std::optional<GlossaryEntry> row_for(const Candidate& candidate) const {
     GlossaryEntry row = candidate.entry;
     std::vector<Alias> spellings = spellings_of(row);
-    if (const Gender gender = render(spellings, row.gender);
-        gender != Gender::unknown && is_character(row) && !candidate.is_gender_sure) {
-      row.gender = gender;
+    const Gender shown = render(spellings, row.gender);
+    // Where names have cases the scan guesses from their endings, and no model will look at this row again.
+    const bool is_guessed = Inflector(m_languages.source).has_cases();
+    if (is_character(row) && !candidate.is_gender_sure && (shown != Gender::unknown || is_guessed)) {
+      row.gender = shown;
     }
     const auto main = std::ranges::find_if(spellings, [](const Alias& each) { return !each.target.empty(); });
     if (main == spellings.end()) {
