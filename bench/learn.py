@@ -24,6 +24,7 @@ import sys
 import tempfile
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
 from itertools import accumulate, product
 from pathlib import Path
@@ -267,7 +268,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["accuracy", "finding", "refusals", "cost"])
     arguments = parser.parse_args()
     data, seeds = arguments.data.resolve(), range(arguments.first_seed, arguments.first_seed + arguments.seeds)
-    parts = {
+    parts: dict[str, Callable[[], bool]] = {
         "accuracy": lambda: measure_accuracy(data, arguments.languages, seeds),
         "finding": lambda: measure_finding(data, arguments.languages),
         "refusals": lambda: measure_refusals(data, arguments.languages),

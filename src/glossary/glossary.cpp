@@ -161,11 +161,13 @@ void Glossary::match_words(std::string_view text, std::vector<Match>& matches) c
         continue;
       }
       const size_t first = anchor - spelling.anchor;
-      const Token& last = tokens[first + spelling.words.size() - 1];
+      const std::span found = std::span(tokens).subspan(first, spelling.words.size());
+      // Every word counts, as "Mrs." would pass for a plural of "Mr.".
+      const bool is_exact = std::ranges::equal(found, spelling.words, {}, &Token::folded, &Word::folded);
       matches.push_back({.at = static_cast<size_t>(tokens[first].text.data() - text.data()),
-                         .size = text_between(tokens[first], last).size(),
+                         .size = text_between(found.front(), found.back()).size(),
                          .spelling = index,
-                         .exact = last.folded == spelling.words.back().folded,
+                         .exact = is_exact,
                          .certain = spelling.words.size() > 1 || !may_be_a_word(tokens, first, *m_lists)});
     }
   }

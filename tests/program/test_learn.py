@@ -129,12 +129,12 @@ def test_it_outranks_a_model_s_rows_but_not_a_person_s_and_can_be_undone(tomeglo
 
 
 def test_a_model_s_longer_name_follows_the_published_spelling(tomeglot, books):
-    tomeglot.write(["Captain Morrin came.", *["They saw Morrin Hall, and went to Morrin Hall with Morrin."] * 3])
+    tomeglot.write(["Captain Velda came.", *["They saw Velda Hall, and went to Velda Hall with Velda."] * 3])
     tomeglot.translate("--series", "saga", "--mode", "draft")
     by_model = targets(tomeglot)
-    assert by_model["Morrin"] != NAMES["Morrin"]
+    assert by_model["Velda"] != NAMES["Velda"]
     learn(tomeglot)
-    assert targets(tomeglot)["Morrin Hall"] == by_model["Morrin Hall"].replace(by_model["Morrin"], NAMES["Morrin"])
+    assert targets(tomeglot)["Velda Hall"] == by_model["Velda Hall"].replace(by_model["Velda"], NAMES["Velda"])
 
 
 def test_a_series_that_has_only_learned_can_take_the_names_back(tomeglot, books):
@@ -233,6 +233,41 @@ def test_another_tool_s_memory_is_read(tomeglot, encoding, attribute):
     report = learn(tomeglot, files=["memory.tmx"])
     assert (report["from"], report["to"], stored(tomeglot), targets(tomeglot)) == ("en", "ru", PAIRS, NAMES)
     assert {"speaker": "Velda", "listener": "Tobin", "form": "informal"} in report["addresses"]
+
+
+HARD_NAMES = [
+    ("They bowed to the White Queen.", "Они поклонились Белой Королеве."),
+    ("Then the White Queen said no.", "Тогда Белая Королева сказала нет."),
+    ("Nobody feared the White Queen.", "Никто не боялся Белой Королевы."),
+    ("At noon Mr. Orlov came in.", "В полдень вошёл мистер Орлов."),
+    ("She wrote to Mr. Orlov.", "Она написала мистеру Орлову."),
+    ("It was the hat of Mr. Orlov.", "Это была шляпа мистера Орлова."),
+    ("Later Mrs. Orlov laughed.", "Потом миссис Орлова засмеялась."),
+    ("He dined with Mrs. Orlov.", "Он обедал с миссис Орловой."),
+    ("We saw Mrs. Orlov there.", "Там мы видели миссис Орлову."),
+    ("They lived in Tanner Street.", "Они жили на Таннер-стрит."),
+    ("A cab turned into Tanner Street.", "Кеб свернул на Таннер-стрит."),
+    ("At last Elizabeth said yes.", "Наконец Елизавета согласилась."),
+    ("The letter was for Elizabeth.", "Письмо было для Елизаветы."),
+    ("I gave the key to Paul.", "Я отдал ключ Павлу."),
+    ("But Paul said nothing.", "Но Павел промолчал."),
+    ("We went with Paul.", "Мы пошли с Павлом."),
+    ("The dog ran to Quillon.", "Собака побежала к хозяину."),
+    ("And Quillon said that it would rain.", "А старик заметил, что будет дождь."),
+]
+
+
+def test_titles_adjectives_and_a_wife_s_surname_keep_their_own_forms(tomeglot):
+    (tomeglot.folder / "memory.tmx").write_text(memory_of(HARD_NAMES))
+    assert learn(tomeglot, files=["memory.tmx"])["unsettled"] == ["Quillon"]
+    assert targets(tomeglot) == {
+        "White Queen": "Белая Королева",
+        "Mr. Orlov": "мистер Орлов",
+        "Mrs. Orlov": "миссис Орлова",
+        "Tanner Street": "Таннер-стрит",
+        "Elizabeth": "Елизавета",
+        "Paul": "Павел",
+    }
 
 
 def test_a_memory_in_several_languages_needs_a_choice(tomeglot):
