@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "alignment/sounds.hpp"
 #include "text/unicode.hpp"

@@ -1,6 +1,7 @@
 #include "alignment/sentence_list.hpp"
 
 #include <unordered_map>
+#include <utility>
 
 #include "text/sentences.hpp"
 #include "text/stemmer.hpp"

@@ -67,4 +67,46 @@ void append_to_part(const ZipArchive& archive, const XmlEntry& main, std::string
          Relationships().xml());
 }
 
+void renumber_footnotes(const ZipArchive& archive, const std::string& main, ChangedParts& changed) {
+  const std::string path = related_part(archive, main, "footnotes");
+  if (!changed.contains(path) || !changed.contains(main)) {
+    return;  // a new part is in order
+  }
+  const std::string text = changed[main];
+  const std::string notes = changed[path];
+  const XmlNode text_root = parse_xml(text, main);
+  const XmlNode notes_root = parse_xml(notes, path);
+  std::map<std::string_view, const XmlNode*> unmarked;
+  std::vector<int> ids;
+  std::vector<ByteRange> places;
+  for (const XmlNode* note : notes_root.find_all("footnote")) {
+    if (const auto id = parse_number<int>(note->attribute("*:id")); id && !note->has_attribute("*:type")) {
+      unmarked[note->attribute("*:id")] = note;
+      ids.push_back(*id);
+      places.push_back(note->range);
+    }
+  }
+  std::ranges::sort(ids);
+  Splicer new_text(text);
+  Splicer renumbered(notes);
+  Splicer new_notes(notes);
+  size_t next = 0;
+  const auto renumber = [&](Splicer& file, const XmlNode& node) {
+    set_attribute(file, node, prefix_of(node, file.original()) + "id", std::to_string(ids.at(next)));
+  };
+  for (const XmlNode* mark : text_root.find_all("footnoteReference")) {
+    const auto note = unmarked.extract(mark->attribute("*:id"));
+    if (!note) {
+      return;  // it is not one mark for each note, so the ids are best left alone
+    }
+    renumber(new_text, *mark);
+    renumber(renumbered, *note.mapped());
+    new_notes.replace(places[next++], renumbered.read(note.mapped()->range));
+  }
+  if (unmarked.empty()) {
+    changed[main] = new_text.result();
+    changed[path] = new_notes.result();
+  }
+}
+
 }  // namespace tomeglot
