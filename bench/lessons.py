@@ -72,7 +72,9 @@ def main() -> None:
                 for word, _, wanted in arguments.choices:
                     texts = [unit["text"].lower() for unit in units if word in unit["source"]]
                     start = rf"\b{wanted[:-1]}"
-                    print(f"{word}: {sum(bool(re.search(start, text)) for text in texts)} of {len(texts)} have {wanted}")
+                    print(
+                        f"{word}: {sum(bool(re.search(start, text)) for text in texts)} of {len(texts)} have {wanted}"
+                    )
         finally:
             program.stop_all()
 

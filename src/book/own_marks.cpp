@@ -93,6 +93,7 @@ class OwnMarkSpeller {
         around.pop_back();
       }
       m_text += piece.text;
+      m_is_at_start = false;
     }
     add_points_up_to(SIZE_MAX);
     return m_has_words ? std::string(m_marks.is_joined ? k_joint : "") + m_text : m_marks.text;
@@ -103,9 +104,9 @@ class OwnMarkSpeller {
 
   /// A note may have italics and bold, and nothing else.
   static std::string tidy_note(std::string_view note) {
-    OwnMarks marks = take_out_own_marks(join(split_tags(note), "", [](const Piece& piece) {
+    OwnMarks marks = take_out_own_marks(tidy_line(join(split_tags(note), "", [](const Piece& piece) {
       return std::string(!piece.tag || piece.tag->is_own() ? piece.text : "");
-    }));
+    })));
     marks.points.clear();
     marks.is_joined = false;
     return OwnMarkSpeller(marks).spell();
@@ -125,6 +126,7 @@ class OwnMarkSpeller {
   void add_due_break() {
     if (std::exchange(m_is_break_due, false)) {
       m_text.append(m_text.ends_with(' ') ? "" : " ").append(k_paragraph_break);
+      m_is_at_start = true;
     }
   }
 
@@ -134,7 +136,8 @@ class OwnMarkSpeller {
     for (size_t at = range.begin; at < range.end;) {
       add_points_up_to(at);
       if (text[at] == ' ') {
-        m_text += text[at++];
+        m_text += m_is_at_start ? "" : " ";
+        ++at;
         continue;
       }
       const size_t limit = m_next == m_marks.points.end() ? range.end : std::min(range.end, m_next->at);
@@ -149,6 +152,7 @@ class OwnMarkSpeller {
       m_text.append(is_bold ? "<b0>" : "").append(is_italic ? "<i0>" : "").append(text, at, end - at);
       m_text.append(is_italic ? "</i0>" : "").append(is_bold ? "</b0>" : "");
       m_has_words = true;
+      m_is_at_start = false;
       at = end;
     }
   }
@@ -158,6 +162,7 @@ class OwnMarkSpeller {
   std::vector<char> m_looks;  ///< for each byte
   std::string m_text;
   bool m_has_words = false;
+  bool m_is_at_start = false;   ///< of a paragraph after a break
   bool m_is_break_due = false;  ///< it waits for words, so that no paragraph is empty
 };
 

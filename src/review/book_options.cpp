@@ -80,10 +80,10 @@ void free_volume(Project& project, const fs::path& folder, int number) {
   }
   SeriesStore series(folder / to_path(k_series_file));
   for (const Volume& volume : series.volumes()) {
-    if (volume.number != number || is_same_file(to_path(volume.project), project.folder())) {
+    if (volume.number != number || (!is_learned(volume) && is_same_file(to_path(volume.project), project.folder()))) {
       continue;
     }
-    if (fs::exists(to_path(volume.project))) {
+    if (is_learned(volume) || fs::exists(to_path(volume.project))) {
       throw InputError("volume {} of this series is {}. Give this book another number", number,
                        path_text(to_path(volume.book).filename()));
     }

@@ -72,6 +72,15 @@ def test_the_pairs_are_found_despite_a_preface_a_cut_and_other_paragraphs(tomegl
     assert stored(tomeglot, "SELECT DISTINCT by_person FROM paragraphs") == [(1,)]
 
 
+def test_the_next_volume_is_shown_the_published_voice(tomeglot, translator, books):
+    learn(tomeglot)
+    tomeglot.write(["A stranger came to the town one evening, and asked for a bed."], "two.txt")
+    tomeglot.translate("--series", "saga", "--mode", "draft", book="two.txt")
+    examples = translator.of("draft")[0].user.split("these lines:\n")[1].split("\n\n")[0].splitlines()
+    assert examples
+    assert all(line.split(" = ")[1] in " ".join(TRANSLATION) for line in examples)
+
+
 def test_names_come_in_their_dictionary_forms_with_genders(tomeglot, books):
     learn(tomeglot)
     assert targets(tomeglot) == NAMES  # Корват is never in the nominative

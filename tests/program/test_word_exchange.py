@@ -184,7 +184,9 @@ def test_the_bold_that_a_word_processor_writes_into_a_whole_cell_is_no_edit(tome
     write_docx(tomeglot.folder / "book.docx", f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>")
     tomeglot.translate(*QUICKLY, book="book.docx")
     tomeglot.run("export", PROJECT, "-o", "out.docx")
-    tomeglot.take_in(WordFile(tomeglot.folder / "out.docx").embolden(translate("Wind and weather")).embolden("сеа").save())
+    tomeglot.take_in(
+        WordFile(tomeglot.folder / "out.docx").embolden(translate("Wind and weather")).embolden("сеа").save()
+    )
     assert tomeglot.edits() == [translate("Days at <b0>sea</b0>")]
 
 

@@ -1,10 +1,12 @@
 #include "formats/html/xml_syntax.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "container/tag_soup.hpp"
 #include "formats/units/headings.hpp"
 #include "manuscript/markup.hpp"
+#include "text/unicode.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -167,10 +169,15 @@ std::string XmlSyntax::copy_of(Nodes nodes, std::string_view bytes) {
 
 std::string start_tag_like(const XmlNode& element, std::string_view bytes) {
   std::string tag = fmt::format("<{}", qualified_name(element, bytes));
+  const std::string written = ascii_lower(collapse_spaces(element.start_tag().in(bytes)));
+  std::set<std::string_view> copied;
   for (const auto& [name, value] : element.attributes) {
+    if (!contains(written, " " + ascii_lower(name)) || !copied.insert(name).second) {
+      continue;  // a reader has added it
+    }
     const bool identifies = is_one_of(name, "id xml:id role epub:type") || name.starts_with("aria-") ||
                             (name == "name" && element.name == "a");
-    tag += identifies || name.starts_with('#') ? "" : attribute_if_any(name, value);
+    tag += identifies ? "" : attribute_if_any(name, value);
   }
   return tag + (element.children.empty() ? "/>" : ">");
 }
