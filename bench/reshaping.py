@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 from corpus import documents_of, errors_of
+
 from support.program import Program
 from support.review import Review
 from support.scripted_server import ScriptedServer

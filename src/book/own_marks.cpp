@@ -78,7 +78,7 @@ class OwnMarkSpeller {
   }
 
   std::string spell() {
-    std::vector<char> around;  // the source's own italics and bold
+    std::vector<int> around;  // the source's own italics and bold
     for (const Piece& piece : split_tags(m_marks.text)) {
       const ByteRange range = range_of(piece.text, m_marks.text);
       if (!piece.tag) {
@@ -88,7 +88,7 @@ class OwnMarkSpeller {
       add_points_up_to(range.begin);
       if (piece.tag->shape == Tag::Shape::opening) {
         add_due_break();
-        around.push_back(static_cast<char>((around.empty() ? 0 : around.back()) | look_of(piece.tag->letter)));
+        around.push_back((around.empty() ? 0 : around.back()) | look_of(piece.tag->letter));
       } else if (piece.tag->shape == Tag::Shape::closing && !around.empty()) {
         around.pop_back();
       }
@@ -100,7 +100,7 @@ class OwnMarkSpeller {
   }
 
  private:
-  static char look_of(char letter) { return letter == 'i' ? 1 : (letter == 'b' ? 2 : 0); }
+  static int look_of(char letter) { return letter == 'i' ? 1 : (letter == 'b' ? 2 : 0); }
 
   /// A note may have italics and bold, and nothing else.
   static std::string tidy_note(std::string_view note) {
@@ -130,9 +130,9 @@ class OwnMarkSpeller {
     }
   }
 
-  void add_text(ByteRange range, char given) {
+  void add_text(ByteRange range, int given) {
     const std::string& text = m_marks.text;
-    const auto look_at = [&](size_t at) { return static_cast<char>(m_looks[at] & ~given); };
+    const auto look_at = [&](size_t at) { return m_looks[at] & ~given; };
     for (size_t at = range.begin; at < range.end;) {
       add_points_up_to(at);
       if (text[at] == ' ') {
@@ -141,7 +141,7 @@ class OwnMarkSpeller {
         continue;
       }
       const size_t limit = m_next == m_marks.points.end() ? range.end : std::min(range.end, m_next->at);
-      const char look = look_at(at);
+      const int look = look_at(at);
       size_t end = at;
       for (size_t next = at; next < limit && (text[next] == ' ' || look_at(next) == look); ++next) {
         end = text[next] == ' ' ? end : next + 1;
@@ -159,7 +159,7 @@ class OwnMarkSpeller {
 
   const OwnMarks& m_marks;
   std::vector<OwnPoint>::const_iterator m_next;
-  std::vector<char> m_looks;  ///< for each byte
+  std::vector<int> m_looks;  ///< for each byte
   std::string m_text;
   bool m_has_words = false;
   bool m_is_at_start = false;   ///< of a paragraph after a break

@@ -71,6 +71,9 @@ void take_over_settings(Order& order, Project& project, const GivenOrder& given,
   if (last.bilingual && order.output.empty() && (is_resumed || !last.output.empty())) {
     remembered["bilingual"] = remembered_value("true");
   }
+  if (!remembered.contains("bilingual") && !order.settings.output.bilingual) {
+    remembered.erase("bilingual_layout");
+  }
   order.settings = given.load(remembered);
   const bool keeps_output = order.output.empty() && !last.output.empty() && !order.settings.output.pseudo &&
                             !given.flags.contains("format") && order.settings.output.bilingual == last.bilingual;

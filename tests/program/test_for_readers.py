@@ -89,6 +89,15 @@ def test_two_columns_have_the_source_beside_its_translation(story, tomeglot):
     )
 
 
+def test_a_layout_is_remembered_only_for_a_bilingual_book(tomeglot):
+    tomeglot.write(BOOK[1:2])
+    tomeglot.translate(*QUICKLY, "--bilingual-layout", "translation-first")
+    tomeglot.run("translate", PROJECT, *QUICKLY)
+    assert tomeglot.result("book.ru.bilingual.txt") == [f"{translate(BOOK[1])}\n> {BOOK[1]}"]
+    tomeglot.translate(*QUICKLY)
+    assert tomeglot.result() == [translate(BOOK[1])]
+
+
 def test_a_queue_is_written_as_fb2_with_its_series_its_translator_and_its_author(tomeglot, translator):
     def spell_author(request):
         return (

@@ -31,13 +31,13 @@ struct Fate {
 /// LibreOffice writes the bold of a table's style into each run of a cell, which is no one's edit.
 void undo_table_style(StyledText& edited, const StyledText& sent) {
   const auto look_of_all = [](const StyledText& styled) {
-    char look = k_italic_look | k_bold_look;
+    int look = k_italic_look | k_bold_look;
     for (size_t at = 0; at < styled.text.size(); ++at) {
-      look &= static_cast<unsigned char>(styled.text[at]) > ' ' ? styled.looks[at] : look;
+      look &= static_cast<unsigned char>(styled.text[at]) > ' ' ? static_cast<unsigned char>(styled.looks[at]) : look;
     }
     return look;
   };
-  const auto added = static_cast<char>(look_of_all(edited) & ~look_of_all(sent));
+  const int added = look_of_all(edited) & ~look_of_all(sent);
   for (size_t at = 0; at < edited.looks.size(); ++at) {
     edited.looks[at] =
         static_cast<char>((edited.looks[at] & ~added) | (edited.text == sent.text ? sent.looks[at] & added : 0));
