@@ -62,7 +62,9 @@ OwnMarks take_out_own_marks(std::string_view tagged) {
   for (const auto& [letter, start] : open) {
     marks.pairs.push_back({letter, {start, text.size()}});
   }
-  text.resize(text.size() - (text.ends_with(' ') ? 1 : 0));
+  if (text.ends_with(' ')) {
+    text.pop_back();
+  }
   return marks;
 }
 
