@@ -187,6 +187,16 @@ def test_in_a_word_book_a_new_footnote_takes_its_place_among_the_authors(story, 
     assert "Я[^Перша.] _сказав_ ні.[^Друга.] Двічі." in shown_in(saved_by_libreoffice(tomeglot.folder / "out.docx"))
 
 
+@pytest.mark.slow
+def test_comments_before_the_footnotes_do_not_make_libreoffice_lose_those(tomeglot):
+    _, review = edited_book(tomeglot, "txt")
+    store(review, review.unit("It was low"), "Низкая<n0>Первая.</n0> и серая.<n0>Вторая.</n0>")
+    for words in ("The wind", "We rowed", "Then we"):
+        review.call("comments", {"unit": review.unit(words)["id"], "text": "Проверить"})
+    sent = exported(tomeglot, "out.docx")
+    assert shown_in(saved_by_libreoffice(sent)) == shown_in(sent)
+
+
 class Editor:
     """Makes random edits on the page or in Word, and knows what the book must then show. No word occurs twice."""
 

@@ -122,8 +122,14 @@ class WordFile:
         note = element("p", element("r", element("footnoteRef")), new_run(f" {text}"))
         self.parts["word/footnotes.xml"].append(element("footnote", note, id=number))
         self.runs(words)[-1].addnext(self.inserted(element("r", element("footnoteReference", id=number))))
-        notes = {note.get(w("id")): note for note in self.all("footnote")}
-        for number, mark in enumerate(self.all("footnoteReference"), 1):  # Word numbers them anew when it saves
+        return self.number_notes()
+
+    def number_notes(self):
+        """As Word does when it saves: in the order of their marks, and without those that have lost theirs."""
+        notes = {note.get(w("id")): note for note in self.all("footnote") if note.get(w("type")) is None}
+        for note in notes.values():
+            note.getparent().remove(note)
+        for number, mark in enumerate(self.all("footnoteReference"), 1):
             self.parts["word/footnotes.xml"].append(note := notes[mark.get(w("id"))])
             note.set(w("id"), str(number))
             mark.set(w("id"), str(number))
@@ -170,7 +176,7 @@ class WordFile:
         self.mark_end(paragraph, "del")
         if not self.tracked:
             paragraph.getparent().remove(paragraph)
-        return self
+        return self.number_notes()
 
     def add_after(self, words, new):
         added = element("p", self.inserted(new_run(new)))

@@ -25,7 +25,10 @@ class Annotator {
     if (const std::string path = related_part(archive, m_main.path, "comments"); !path.empty()) {
       own_comments = read_xml_entry(archive, path).root;
     }
-    m_next_id = std::max(next_id_of(m_main.root, "bookmarkStart"), next_id_of(own_comments, "comment"));
+    // LibreOffice 7.4 loses the words of footnotes if a comment has the id of one.
+    constexpr int k_above_any_note = 1'000'000;
+    m_next_id =
+        std::max({k_above_any_note, next_id_of(m_main.root, "bookmarkStart"), next_id_of(own_comments, "comment")});
   }
 
   std::string annotate() {

@@ -160,21 +160,20 @@ class WordComparison {
                         }));
       const std::span run(first, next);
       const bool is_within = first != shown.begin() && next != shown.end() && !(*next)->is_missing;
+      const auto count = std::max<size_t>(std::ranges::count_if(run, &Fate::opens_paragraph), 1);
       const bool is_meant =
-          m_is_known && (is_within || run.size() <= k_most_at_an_end) &&
-          std::ranges::all_of(run, [&](const Fate* fate) {
+          m_is_known && (is_within || count <= k_most_at_an_end) && std::ranges::all_of(run, [&](const Fate* fate) {
             return is_prose(*fate) && !fate->paragraph->is_inset && present.contains(chapter_of(fate));
           });
       const UnitStretch& stretch = *run[0]->stretch;
-      const std::string what =
-          run.size() == 1 ? "this paragraph is" : fmt::format("{} paragraphs from here on are", run.size());
+      const std::string what = count == 1 ? "this paragraph is" : fmt::format("{} paragraphs from here on are", count);
       if (is_meant) {
         std::ranges::for_each(run, [](Fate* fate) { fate->share = EditedShare{}; });
         remark(RemarkKind::omitted, stretch.unit, stretch.shown,
                what + " missing from the file, and so left out of the book");
       } else {
         remark(RemarkKind::deleted, stretch.unit, stretch.shown,
-               fmt::format("{} missing from the file, and {} in the book", what, run.size() == 1 ? "stays" : "stay"));
+               fmt::format("{} missing from the file, and {} in the book", what, count == 1 ? "stays" : "stay"));
       }
     }
   }
