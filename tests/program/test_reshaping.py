@@ -218,6 +218,7 @@ class Editor:
 
     def edit(self, word_file):
         kind, index = self.rng.choice(self.KINDS), self.rng.randrange(1, len(self.shown))
+        kind = "add" if len(self.shown) < 4 else kind  # so that the book never runs out
         text = self.shown[index]
         words = re.findall(r"[а-яА-Я]+", re.sub(r"\[\^.*?\]", "", text))
         if bare := re.findall(r"(?<= )[а-я]+(?= )", re.sub(r"\[\^.*?\]", "#", text)):
