@@ -40,13 +40,13 @@ struct ParagraphCollector {
   std::vector<const XmlNode*> text_boxes;  ///< of the open paragraph
 
   /// A note or a text box has a `host`: the runs of the paragraph that it belongs to.
-  void add_blocks(const XmlNode& container, Flow flow, std::optional<ByteRange> host) {
+  void add_blocks(const XmlNode& container, Flow flow, std::optional<ByteRange> host, bool is_in_cell = false) {
     const bool has_columns = container.name == "tr" && std::ranges::count(container.children, "td", &XmlNode::name) > 1;
     for (const XmlNode& child : container.children) {
       if (child.has_attribute(k_paragraph_format)) {
         open.flow = flow;
         open.note = note;
-        open.is_in_cell = container.name == "td";
+        open.is_in_cell = is_in_cell;
         open.is_inset = host.has_value();
         open.runs = host.value_or(child.content);
         instruction.clear();
@@ -55,7 +55,8 @@ struct ParagraphCollector {
           end_paragraph();
         }
       } else if (child.attribute(k_change) != "deleted") {
-        add_blocks(child, has_columns && &child == &container.child("td") ? Flow::first_column : flow, host);
+        add_blocks(child, has_columns && &child == &container.child("td") ? Flow::first_column : flow, host,
+                   is_in_cell || child.name == "td");
       }
     }
     end_paragraph();
