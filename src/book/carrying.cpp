@@ -193,7 +193,7 @@ std::vector<RepairedText> carry_translation(std::span<const TranslatedText> befo
     const std::map<int, Tag> paired = pair_tags(std::move(in_piece), marked_words_of(after[index]));
     const std::string text =
         tidy_line(with_changed_tags(pieces[index], [&](Tag tag) { return look_up(paired, tag.number); }));
-    carried.push_back(index > 0 && is_blank(plain_text(text)) ? RepairedText{} : with_sound_tags(after[index], text));
+    carried.push_back(index > 0 && is_left_out(text) ? RepairedText{} : with_sound_tags(after[index], text));
   }
   return carried;
 }

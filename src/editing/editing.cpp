@@ -131,22 +131,27 @@ EditResult Editor::store_one(const PersonsEdit& edit) {
     return {conflict, unit.revision, "it has been edited since, so this text is kept as a proposal"};
   }
 
-  Segment segment{.unit = unit.id, .source = unit.source, .text = without_own_marks(mended.text)};
-  const bool has_words = !is_left_out(mended.text);
-  if (edit.keeps_notes && has_words) {
-    std::ranges::copy_if(unit.findings, std::back_inserter(segment.findings), outlasts_an_edit);
-  }
-  if (has_words) {
+  const std::string remark = mended.guesses.empty() || is_left_out(mended.text)
+                                 ? ""
+                                 : "markup was lost, and its place is a guess: " + mended.guesses;
+  return {stored, take(unit, revision, edit.keeps_notes, remark), remark};
+}
+
+RevisionId Editor::take(const EditableUnit& unit, const StoredRevision& revision, bool keeps_notes,
+                        const std::string& markup_remark) {
+  Segment segment{.unit = unit.id, .source = unit.source, .text = without_own_marks(revision.text)};
+  if (!is_left_out(revision.text)) {
+    if (keeps_notes) {
+      std::ranges::copy_if(unit.findings, std::back_inserter(segment.findings), outlasts_an_edit);
+    }
     m_checks.check_edit(segment);
   }
-  const std::string remark =
-      mended.guesses.empty() || !has_words ? "" : "markup was lost, and its place is a guess: " + mended.guesses;
-  if (!remark.empty()) {
-    segment.findings.push_back({FindingKind::tags, remark});
+  if (!markup_remark.empty()) {
+    segment.findings.push_back({FindingKind::tags, markup_remark});
   }
   segment.edit = m_project.store().insert_revision(revision);
   m_project.store().save_findings(segment);
-  return {stored, segment.edit, remark};
+  return segment.edit;
 }
 
 void Editor::propose(const Revision& revision) {
@@ -165,16 +170,11 @@ bool Editor::approve(UnitId unit, RevisionId revision) {
   if (found.empty() || !found[0].skipped.empty() || found[0].revision != revision || revision == 0) {
     return false;
   }
-  Store& store = m_project.store();
   if (const EditableUnit& read = found[0]; !read.is_edited) {
-    Segment segment{.unit = unit, .source = read.source, .text = read.translation.value_or("")};
-    std::ranges::copy_if(read.findings, std::back_inserter(segment.findings), outlasts_an_edit);
-    m_checks.check_edit(segment);
-    segment.edit =
-        store.insert_revision({{unit, std::string(k_edit_stage), "", segment.text, "approved"}, 0, revision});
-    store.save_findings(segment);
+    take(read, {{unit, std::string(k_edit_stage), "", read.translation.value_or(""), "approved"}, 0, revision}, true,
+         "");
   }
-  store.set_approved(unit, true);
+  m_project.store().set_approved(unit, true);
   return true;
 }
 

@@ -69,6 +69,9 @@ class Editor {
 
  private:
   EditResult store_one(const PersonsEdit& edit);
+  /// Makes a person's revision the current one, with its findings.
+  RevisionId take(const EditableUnit& unit, const StoredRevision& revision, bool keeps_notes,
+                  const std::string& markup_remark);
   std::string as_printed(const std::string& text, const StoredUnit& unit) const;
 
   Project& m_project;

@@ -47,8 +47,8 @@ Exported export_project(Project& project, const Source& source, const ExportOrde
     options.bilingual = order.bilingual;
     options.layout = order.layout;
     options.chapters = order.chapters;
-    options.translator = order.translator.empty() ? options.translator : order.translator;
-    options.author = order.author.empty() ? options.author : order.author;
+    options.translator = order.translator;
+    options.author = order.author;
     return {.is_book = true, .remarks = write_book(project, source, order.output, options)};
   }
 

@@ -27,7 +27,7 @@ std::string handout_as_tmx(const Handout& handout) {
   for (size_t index = 0; index < handout.units().size(); ++index) {
     const Unit& unit = handout.units()[index];
     const std::optional<std::string>& translation = handout.edition.translations[index];
-    if (!translation || !handout.includes(unit) || is_blank(plain_text(*translation))) {
+    if (!translation || !handout.includes(unit) || is_left_out(*translation)) {
       continue;
     }
     const auto variant = [&](const Language& language, std::string_view text) {

@@ -4,15 +4,21 @@
 
 #include "project/home_store.hpp"
 #include "project/project_glossary.hpp"
+#include "project/remembered_settings.hpp"
 #include "text/unicode.hpp"
 
 namespace tomeglot {
 namespace {
 
+std::string given_or_remembered(Project& project, const std::string& given, const std::string& key) {
+  return given.empty() ? join(remembered_settings(project).style[key].values, " ") : given;
+}
+
 std::map<std::string, std::string> spellings_of_authors(Project& project, const Source& source,
                                                         const OutputOptions& options) {
   const std::vector<std::string> authors = source.document->authors();
-  const std::vector<std::string_view> given = split(options.author, ';');
+  const std::string names = given_or_remembered(project, options.author, "credits.author");
+  const std::vector<std::string_view> given = split(names, ';');
   const std::vector<GlossaryEntry> glossary = ProjectGlossary(project).entries();
   std::map<std::string, std::string> spellings;
   for (size_t index = 0; index < authors.size(); ++index) {
@@ -50,7 +56,7 @@ void remember_author(Project& project, std::string_view name, std::string_view s
 }
 
 Credits credits_of(Project& project, const Source& source, const OutputOptions& options) {
-  Credits credits{.translator = tidy_line(options.translator),
+  Credits credits{.translator = tidy_line(given_or_remembered(project, options.translator, "credits.translator")),
                   .authors = spellings_of_authors(project, source, options)};
   std::erase_if(credits.authors, [](const auto& author) { return author.second.empty(); });
   if (const auto folder = project.find_series()) {

@@ -15,7 +15,7 @@ std::vector<std::string> authors_to_spell(Project& project, const Source& source
 /// It holds for the whole series.
 void remember_author(Project& project, std::string_view name, std::string_view spelled);
 
-/// The series is called as its folder is.
+/// The series is called as its folder is. A name that the options lack is the last run's.
 Credits credits_of(Project& project, const Source& source, const OutputOptions& options);
 
 }  // namespace tomeglot

@@ -6,8 +6,8 @@
 #include "book/typesetting.hpp"
 #include "project/credits.hpp"
 #include "project/project.hpp"
+#include "project/remembered_settings.hpp"
 #include "project/set_aside.hpp"
-#include "util/json.hpp"
 
 namespace tomeglot {
 namespace {
@@ -161,23 +161,14 @@ Remarks write_book(Project& project, const Source& source, const fs::path& outpu
 }
 
 OutputOptions remembered_output_options(Project& project) {
-  OutputOptions options = OutputOptions::from_typography_lines(project.store().property(Property::typography));
-  const Json stored = parse_json(project.store().property(Property::settings));
-  const auto setting = [&](std::string_view key) {
-    return text_of(first_item(member(member(member(stored, "settings"), key), "values")));
-  };
-  options.translator = setting("credits.translator");
-  options.author = setting("credits.author");
-  return options;
+  return OutputOptions::from_typography_lines(project.store().property(Property::typography));
 }
 
 std::set<int> chapters_to_write(Project& project, const ChapterSelection& selection, bool only_finished) {
-  const Json last_run = parse_json(project.store().property(Property::settings));
-  const Json& left_out = member(last_run, "stages_left_out");
+  const std::set<Stage> left_out = remembered_settings(project).stages_left_out;
   const auto is_finished = [&](const Segment& segment) {
     return segment.step == Step::done ||
-           (segment.step >= Step::drafted && segment.step < Step::done &&
-            std::count(left_out.begin(), left_out.end(), Json(k_stages[stage_of(segment.step)])) > 0);
+           (segment.step >= Step::drafted && segment.step < Step::done && left_out.contains(stage_of(segment.step)));
   };
   std::set<int> chapters;
   std::set<int> open;

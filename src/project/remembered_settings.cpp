@@ -50,6 +50,11 @@ RememberedSettings remembered_settings(Project& project) {
   if (const std::string output = text_of(member(stored, "output")); !output.empty()) {
     remembered.output = around / to_path(output);
   }
+  for (const Json& name : member(stored, "stages_left_out")) {
+    if (const auto stage = k_stages.parse(text_of(name))) {
+      remembered.stages_left_out.insert(*stage);
+    }
+  }
   for (const auto& [key, setting] : member(stored, "settings").items()) {
     // A profile's file can name a program to run.
     const bool is_profile_file = key == "rig.profile" && contains_any(to_text(setting), {".", "/"});

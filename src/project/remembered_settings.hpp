@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "project/project.hpp"
 #include "settings/settings.hpp"
 
@@ -11,6 +13,7 @@ struct RememberedSettings {
   RawSettings style;    ///< what shapes the text. It holds for every later run, until it is given anew.
   RawSettings servers;  ///< they hold for `translate PROJECT`
   bool bilingual = false;
+  std::set<Stage> stages_left_out;
   fs::path output;  ///< empty unless one was named
 };
 

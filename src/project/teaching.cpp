@@ -7,6 +7,7 @@
 #include "book/own_marks.hpp"
 #include "book/wording.hpp"
 #include "project/home_store.hpp"
+#include "project/series.hpp"
 #include "story/word_choices.hpp"
 #include "util/error.hpp"
 #include "util/hash.hpp"
@@ -126,7 +127,7 @@ void hand_on_edits(Project& project) {
 void collect_edits_of_series(Project& project) {
   for (const Volume& volume : project.series() != nullptr ? project.series()->volumes() : std::vector<Volume>()) {
     try {
-      if (volume.number != project.volume() && !volume.project.empty()) {
+      if (volume.number != project.volume() && !is_learned(volume)) {
         Project other(to_path(volume.project), Project::Access::look);
         if (other.volume() == volume.number && other.find_series() == project.find_series()) {
           hand_on_edits(other);

@@ -75,7 +75,7 @@ fs::path folder_of_series(Project& project, const std::string& name, const fs::p
 
 /// A book that has been deleted gives its number up to another.
 void free_volume(Project& project, const fs::path& folder, int number) {
-  if (!fs::exists(folder / to_path(k_series_file))) {
+  if (!is_series(folder)) {
     return;
   }
   SeriesStore series(folder / to_path(k_series_file));

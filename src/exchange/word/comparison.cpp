@@ -306,6 +306,9 @@ class WordComparison {
 
   /// One that went out has the words that it is about in quote marks before it.
   bool is_old(const WordComment& comment, std::span<Fate* const> fates) const {
+    if (comment.author == k_tool_name || std::ranges::count(m_sent.comments, comment.text, &WordComment::text) > 0) {
+      return true;
+    }
     for (size_t unit = 0; unit < m_handout.info.size(); ++unit) {
       const auto is_here = [&](const Fate* fate) { return fate->stretch->unit == unit; };
       for (const Comment& known : m_handout.info[unit].comments) {
@@ -316,7 +319,7 @@ class WordComparison {
         }
       }
     }
-    return comment.author == k_tool_name || std::ranges::count(m_sent.comments, comment.text, &WordComment::text) > 0;
+    return false;
   }
 
   void take_comments() {

@@ -42,15 +42,12 @@ class Docx : public Document {
     list(related_parts(m_archive, main, "comments"), PageRole::remarks);
     list(related_parts(m_archive, main, "footer header"), PageRole::navigation);
     add_entries(m_archive, std::move(parts));
-    if (!context->footnotes.empty()) {
-      m_free_note_id = std::max(1, next_id_of(read_xml_entry(m_archive, context->footnotes).root, "footnote"));
-    }
     assemble(styles.find("rPrDefault").find("lang").attribute("*:val"));
   }
 
   std::string write(const Edition& edition) const override {
     ChangedParts changed;
-    OwnNotes notes{.first_number = m_free_note_id};
+    OwnNotes notes{.first_number = free_footnote_id()};
     for (const Page& page : pages()) {
       if (auto translated = translate(page, edition, notes)) {
         changed.emplace(page.path,
@@ -70,6 +67,11 @@ class Docx : public Document {
   }
 
  private:
+  int free_footnote_id() const {
+    const std::string path = related_part(m_archive, main_part_of(m_archive), "footnotes");
+    return path.empty() ? 1 : std::max(1, next_id_of(read_xml_entry(m_archive, path).root, "footnote"));
+  }
+
   void add_footnotes(const OwnNotes& notes, ChangedParts& changed) const {
     const XmlEntry main = read_xml_entry(m_archive, main_part_of(m_archive));
     const std::string prefix = prefix_of(main.root, main.bytes);
@@ -116,7 +118,6 @@ class Docx : public Document {
   ZipArchive m_archive;
   std::string m_styles;
   std::string m_properties;
-  int m_free_note_id = 1;
 };
 
 }  // namespace
