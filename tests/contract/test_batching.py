@@ -18,8 +18,9 @@ SLOTS = 4
 def passes_of_steps(log):
     """How many passes each batch took that read no prompt. The log gives a batch, itself again, and then its parts."""
     passes = []
-    for batch in log.split("input batch info")[1:]:
-        tokens, *parts = map(int, re.findall(r"n_tokens += (\d+)\n[^\n]*n_seq_tokens", batch))
+    for batch in log.split("input batch info")[1:-1]:  # the last may be cut off
+        # One line at a time, as other threads write between any two.
+        tokens, *parts = map(int, re.findall(r"ubatch_print: +n_tokens += (\d+)", batch))
         if tokens <= SLOTS:
             passes.append(len(parts))
     return passes
