@@ -9,7 +9,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tl-expected REQUIRED)
 
-foreach(package cpp-httplib gumbo libarchive libcrypto libmd libzip md4c stb tomlplusplus uchardet)
+foreach(package cpp-httplib libarchive libcrypto libzip md4c md4c-html stb tomlplusplus uchardet)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 

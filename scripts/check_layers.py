@@ -25,7 +25,8 @@ def shared_type_names(tree: Path) -> list[str]:
         text = file.read_text()
         space = "".join(re.findall(r"^namespace ([\w:]+)", text, re.M)[:1])
         for name in re.findall(r"^(?:class|struct|enum class) (\w+)(?: final)?(?: :[^;{]*)? \{", text, re.M):
-            if (home := homes.setdefault(f"{space}::{name}", file)) != file:
+            home = homes.setdefault(f"{space}::{name}", file)
+            if home != file and {home.parent.name, file.parent.name} != {"posix", "windows"}:  # those never meet
                 faults.append(f"{file}: {home} has a type {name} too")
     return faults
 

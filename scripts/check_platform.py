@@ -24,7 +24,9 @@ IN_SOURCE = {
     r"|windows)\.h|csignal|cerrno|fstream)": "a system header",
     r'#include "platform/\w+/': "one system's part of platform/",
     r"\b(SIG[A-Z]{3,6}|STD(IN|OUT|ERR)_FILENO|(pid|ssize|off|mode)_t)\b": "a name from a system header",
-    r'"/(proc|sys|dev|bin|tmp)\b': "a system folder",
+    r'"/(proc|sys|dev|bin|tmp|usr/share)\b': "a system folder",
+    r"#\s*if.*(_WIN32|__linux__)": "code for one system",
+    r"\b(fs|filesystem)::(absolute|(weakly_)?canonical|relative)\(": "a call that loses a network share on Windows",
 }
 
 # What the C library offers on every system, and the compiler calls by itself. All the rest of it is refused.

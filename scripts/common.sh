@@ -81,6 +81,17 @@ need_nvcc() {
   done
 }
 
+# build_for_windows TARGET... also puts the libraries beside build-windows/tomeglot.exe.
+build_for_windows() {
+  need_build_packages
+  need_packages dpkg-dev g++-mingw-w64-x86-64-posix icoutils librsvg2-bin make wamerican-large wbritish
+  need_python_packages scripts/requirements.txt
+  end_step
+  scripts/windows/libraries
+  build windows "$@"
+  python scripts/packages/windows.py build-windows
+}
+
 # build PRESET TARGET...
 build() {
   [[ $1 != release && $1 != strict ]] || prefer_own_nvcc build

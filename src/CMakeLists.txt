@@ -1,6 +1,9 @@
 # Under UBSan these checks of every pointer take g++ longer than the code itself, and ASan sees most of what they do.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size>")
 
+# ICU's C++ interface would not link on Windows.
+add_compile_definitions(U_SHOW_CPLUSPLUS_API=0)
+
 # The headers that most files include are parsed once.
 file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
 foreach(headers common_headers cold_headers)
@@ -29,10 +32,17 @@ function(add_layer name)
   set(layer tomeglot_${name} PARENT_SCOPE)
 endfunction()
 
+if(WIN32)
+  set(other_system posix)
+else()
+  set(other_system windows)
+endif()
+
 # USES lists the folders that it may include, which scripts/lint checks. LINKS lists the outside libraries.
 function(add_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES;LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX /src/platform/${other_system}/)
   target_sources(${layer} PRIVATE ${sources})
   target_link_libraries(${layer} PRIVATE ${folder_LINKS})
 endfunction()
@@ -42,7 +52,7 @@ add_folder(util)
 add_folder(platform USES util)
 add_folder(text USES platform LINKS ICU::uc ICU::i18n PkgConfig::uchardet ${CLD2_LIBRARIES} ${stemmer_LIBRARY})
 add_folder(book USES text)
-add_folder(container USES text LINKS EXPAT::EXPAT PkgConfig::gumbo PkgConfig::libzip PkgConfig::libmd)
+add_folder(container USES text LINKS EXPAT::EXPAT PkgConfig::md4c-html PkgConfig::libzip PkgConfig::libcrypto)
 
 add_layer(names HOT)
 add_folder(glossary USES book container LINKS ${csv_LIBRARY})
@@ -63,7 +73,7 @@ add_folder(story USES store)
 add_folder(pipeline USES story)
 
 add_layer(rig)
-add_folder(rig USES llm LINKS CURL::libcurl PkgConfig::libarchive PkgConfig::libmd)
+add_folder(rig USES llm LINKS CURL::libcurl PkgConfig::libarchive PkgConfig::libcrypto)
 add_folder(settings USES pipeline rig LINKS PkgConfig::tomlplusplus)
 add_folder(project USES settings formats ledger)
 add_folder(serving USES project)
@@ -88,6 +98,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   set_source_files_properties(util/diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
 endif()
+
+# The macros of windows.h, such as `near`, must not reach the rest of the layer.
+file(GLOB windows_sources platform/windows/*.cpp)
+set_source_files_properties(${windows_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Newer expat deprecates position functions whose replacements the older one lacks.
 set_source_files_properties(container/xml_parser.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)

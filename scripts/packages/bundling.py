@@ -10,7 +10,7 @@ ON_EVERY_SYSTEM = re.compile(r"lib(c|dl|gcc_s|m|pthread|resolv|rt|stdc\+\+)\.so"
 
 ABOUT = """Tomeglot is compiled with, or comes with, parts of these packages of {system}, unchanged.
 Each has its notice in this folder. The notices refer to the texts in common-licenses.
-`apt-get source NAME=VERSION` gets the source of one. You may replace any library in lib/tomeglot with your own build.
+`apt-get source NAME=VERSION` gets the source of one. You may replace any shared library with your own build.
 
 """
 

@@ -1,36 +1,46 @@
 #include "alignment/sounds.hpp"
 
-#include <unicode/translit.h>
+#include <unicode/utrans.h>
 
 #include <array>
 #include <memory>
+#include <mutex>
 
 #include "text/unicode.hpp"
+#include "text/utf16.hpp"
 #include "util/edit_distance.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
 
+std::u16string transliterated(const std::u16string& text) {
+  static std::mutex mutex;
+  static const std::unique_ptr<UTransliterator, decltype(&utrans_close)> transliterator(
+      [] {
+        UErrorCode status = U_ZERO_ERROR;
+        return utrans_openU(u"Any-Latin; Latin-ASCII", -1, UTRANS_FORWARD, nullptr, 0, nullptr, &status);
+      }(),
+      utrans_close);
+  const std::lock_guard lock(mutex);
+  return written_by_icu(2 * text.size(), [&](char16_t* buffer, int32_t room, UErrorCode* status) {
+    auto size = static_cast<int32_t>(text.copy(buffer, text.size()));
+    int32_t end = size;
+    utrans_transUChars(transliterator.get(), buffer, &size, room, 0, &end, status);
+    return size;
+  });
+}
+
 std::string in_latin_letters(std::string_view word) {
   std::string folded = fold_case(word);
   if (count_characters(folded) == folded.size()) {
     return folded;
   }
-  thread_local const std::unique_ptr<icu::Transliterator> transliterator([] {
-    UErrorCode status = U_ZERO_ERROR;
-    return icu::Transliterator::createInstance("Any-Latin; Latin-ASCII", UTRANS_FORWARD, status);
-  }());
   // ICU spells these with an accent, which it then drops.
   for (const auto& [letter, spelling] : {std::pair("я", "ia"), std::pair("ю", "iu"), std::pair("дж", "j")}) {
     folded = replace_all(folded, letter, spelling);
   }
-  icu::UnicodeString text = icu::UnicodeString::fromUTF8(folded);
-  if (transliterator) {
-    transliterator->transliterate(text);
-  }
-  std::string latin;
-  return ascii_lower(text.toUTF8String(latin));
+  return ascii_lower(to_utf8(transliterated(to_utf16(folded))));
 }
 
 double share_alike(std::string_view first, std::string_view second) {

@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/status_line.hpp"
+#include "platform/system.hpp"
 #include "project/output.hpp"
 #include "translate/naming.hpp"
 
@@ -120,6 +121,7 @@ ExitCode run_audition(const AuditionArguments& arguments) {
   const std::vector<Contender> contenders = list_contenders(arguments.given);
 
   cancel_on_signals();
+  stay_awake();
   const AuditionResult result = hold_audition(source, settings, contenders, terms, status);
   ExitCode code = exit_code_of(result);
   try {

@@ -3,6 +3,8 @@
 
 #include "cli/commands.hpp"
 #include "platform/cancellation.hpp"
+#include "platform/startup.hpp"
+#include "platform/terminal.hpp"
 #include "review/child_run.hpp"
 #include "text/unicode.hpp"
 
@@ -55,10 +57,12 @@ ExitCode report_error(const std::exception& error) {
 }
 
 int run_command_line(int argc, char** argv) {
-  survive_failed_writes();
+  prepare_process();
+  const bool is_clicked = was_started_from_the_desktop();
   ExitCode code = ExitCode::failed;
   try {
-    code = parse_and_run(argc, argv, k_description, add_commands);
+    code = parse_and_run(is_clicked ? std::vector<std::string>{"review"} : program_arguments(argc, argv), k_description,
+                         add_commands);
   } catch (const Interrupted&) {
     std::cerr << "Stopped. Run the same command to go on from here.\n";
   } catch (const std::exception& error) {
@@ -66,6 +70,10 @@ int run_command_line(int argc, char** argv) {
   }
   std::cout.flush();
   end_by_received_signal();
+  if (is_clicked && code != ExitCode::done && can_ask_the_user()) {
+    std::cerr << "Press Enter to close this window.\n";
+    std::cin.get();
+  }
   return static_cast<int>(code);
 }
 

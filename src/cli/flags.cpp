@@ -65,15 +65,17 @@ void CliCommand::flag(const std::string& names, const std::function<void()>& giv
   m_app->add_flag_callback(names, given, help);
 }
 
-ExitCode parse_and_run(int argc, char** argv, const std::string& description, void (*declare)(CliCommand& program)) {
+ExitCode parse_and_run(const std::vector<std::string>& arguments, const std::string& description,
+                       void (*declare)(CliCommand& program)) {
   CLI::App app(description, "tomeglot");
+  app.allow_windows_style_options(false);  // or a path could be taken for one
   app.set_version_flag("--version", "tomeglot " TOMEGLOT_VERSION);
   app.get_formatter()->column_width(28);
   CliCommand::Actions actions;
   CliCommand program(app, actions);
   declare(program);
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? ExitCode::done : ExitCode::bad_input;
   }

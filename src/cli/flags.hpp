@@ -66,6 +66,7 @@ class CliCommand {
 
 /// Has `declare` add the program's commands, and runs the one that the arguments name. One with no action of its own
 /// prints its help.
-ExitCode parse_and_run(int argc, char** argv, const std::string& description, void (*declare)(CliCommand& program));
+ExitCode parse_and_run(const std::vector<std::string>& arguments, const std::string& description,
+                       void (*declare)(CliCommand& program));
 
 }  // namespace tomeglot

@@ -4,6 +4,7 @@
 #include "cli/setting_flags.hpp"
 #include "cli/status_line.hpp"
 #include "glossary/scan.hpp"
+#include "platform/system.hpp"
 #include "project/glossary_file.hpp"
 #include "text/unicode.hpp"
 #include "translate/naming.hpp"
@@ -103,6 +104,7 @@ ExitCode run_scan(const ScanArguments& arguments) {
   std::vector<GlossaryEntry> kept = found;
   if (!arguments.no_model) {
     cancel_on_signals();
+    stay_awake();
     kept = name_with_model(source, settings, status);
   }
   const auto add = [&](GlossaryState& state) {

@@ -2,6 +2,7 @@
 
 #include "cli/rig_commands.hpp"
 #include "cli/status_line.hpp"
+#include "platform/system.hpp"
 #include "rig/tune/sweeps.hpp"
 #include "serving/benchmark.hpp"
 #include "text/unicode.hpp"
@@ -99,6 +100,7 @@ ExitCode run_rig_bench(const BenchArguments& arguments) {
   }
   const Settings settings = load_settings(flags, current_environment(), arguments.rig.config);
   cancel_on_signals();
+  stay_awake();
   StatusLine status(arguments.rig.yes);
   const std::vector<Curve> curves = bench_rig(job, settings, status);
 

@@ -2,6 +2,7 @@
 
 #include "cli/rig_commands.hpp"
 #include "cli/status_line.hpp"
+#include "platform/system.hpp"
 #include "serving/rig_setup.hpp"
 
 namespace tomeglot {
@@ -17,6 +18,7 @@ Example:
 ExitCode run_rig_install(const RigArguments& arguments) {
   const Settings settings = load_settings(arguments.settings, current_environment(), arguments.config);
   cancel_on_signals();
+  stay_awake();
   StatusLine status(arguments.yes);
   const std::string program = path_text(install_server(settings.rig, status));
   std::cout << (arguments.json ? to_text({{"llama_server", program}}) : program) << '\n';

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/rig_commands.hpp"
+#include "platform/shell_words.hpp"
 #include "rig/doctor/doctor.hpp"
 #include "rig/plan/launch.hpp"
 #include "rig/plan/reasons.hpp"
@@ -10,7 +11,6 @@
 #include "settings/profiles.hpp"
 #include "settings/settings.hpp"
 #include "text/unicode.hpp"
-#include "util/shell_words.hpp"
 
 namespace tomeglot {
 namespace {

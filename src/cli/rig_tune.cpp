@@ -3,8 +3,9 @@
 
 #include "cli/rig_commands.hpp"
 #include "cli/status_line.hpp"
+#include "platform/shell_words.hpp"
+#include "platform/system.hpp"
 #include "serving/tuning.hpp"
-#include "util/shell_words.hpp"
 
 namespace tomeglot {
 namespace {
@@ -110,6 +111,7 @@ ExitCode run_rig_tune(const TuneArguments& arguments) {
   }
   const Settings settings = load_settings(arguments.rig.settings, current_environment(), arguments.rig.config);
   cancel_on_signals();
+  stay_awake();
   StatusLine status(arguments.rig.yes);
   const TuneReport report =
       tune_rig({arguments.book, Seconds(arguments.minutes * 60), arguments.output, arguments.fresh}, settings, status);

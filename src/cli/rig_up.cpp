@@ -2,6 +2,7 @@
 
 #include "cli/rig_commands.hpp"
 #include "cli/status_line.hpp"
+#include "platform/system.hpp"
 #include "serving/rig_setup.hpp"
 #include "serving/running_rig.hpp"
 
@@ -44,6 +45,7 @@ ExitCode run_rig_up(const RigArguments& arguments) {
   Settings settings = load_settings(arguments.settings, current_environment(), arguments.config);
   settings.rig.fix_ports();
   cancel_on_signals();
+  stay_awake();
   StatusLine status(arguments.yes);
   RunningRig rig(prepare_timed_rig(settings, status), settings, status);
   if (rig.plan().take_turns) {

@@ -7,6 +7,7 @@
 #include "cli/report_text.hpp"
 #include "cli/setting_flags.hpp"
 #include "cli/status_line.hpp"
+#include "platform/system.hpp"
 #include "project/output.hpp"
 #include "project/source.hpp"
 #include "translate/translation.hpp"
@@ -130,6 +131,7 @@ ExitCode run_translate(const TranslateArguments& arguments) {
   Translator translator(settings, status);
   if (!arguments.dry_run && !settings.output.pseudo) {
     cancel_on_signals();
+    stay_awake();
   }
 
   ExitCode code = ExitCode::done;

@@ -1,7 +1,7 @@
 #include "container/codecs.hpp"
 
 #include <fmt/core.h>
-#include <sha1.h>
+#include <openssl/sha.h>
 
 #include <charconv>
 #include <cstdint>
@@ -16,11 +16,8 @@ constexpr std::string_view k_base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefgh
 }  // namespace
 
 std::string sha1(std::string_view bytes) {
-  SHA1_CTX context;
-  SHA1Init(&context);
-  SHA1Update(&context, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-  std::string digest(SHA1_DIGEST_LENGTH, '\0');
-  SHA1Final(reinterpret_cast<uint8_t*>(digest.data()), &context);
+  std::string digest(SHA_DIGEST_LENGTH, '\0');
+  SHA1(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), reinterpret_cast<uint8_t*>(digest.data()));
   return digest;
 }
 

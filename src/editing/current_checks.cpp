@@ -14,7 +14,7 @@ std::string basis_of(Project& project) {
   const Store& store = project.store();
   uint64_t hash =
       stable_hash(TOMEGLOT_VERSION + store.property(Property::source_hash) + store.property(Property::source_language));
-  for (const fs::path& file : {project.glossary_file(), to_path(store.property(Property::given_glossary))}) {
+  for (const fs::path& file : {project.glossary_file(), project.locate(store.property(Property::given_glossary))}) {
     hash = stable_hash(fs::is_regular_file(file) ? read_file(file, SIZE_MAX) : "", stable_hash("\n", hash));
   }
   for (const StoryFact& fact : read_cards(project.cards_file(), project.is_in_series())) {

@@ -72,8 +72,11 @@ ManuscriptBuilder::FileReader reader_within(const fs::path& folder) {
   return [folder](const std::string& path) -> std::optional<std::string> {
     std::error_code error;
     const fs::path file = folder / to_path(path);
-    const bool is_fit =
-        lies_within(file, folder) && fs::is_regular_file(file, error) && fs::file_size(file, error) <= k_largest_text;
+    // Just to look at another machine's share would send it the user's Windows login.
+    const bool is_elsewhere =
+        to_path(path).has_root_path() && !path_text(to_path(path)).starts_with(path_text(absolute_path(folder) / ""));
+    const bool is_fit = !is_elsewhere && lies_within(file, folder) && fs::is_regular_file(file, error) &&
+                        fs::file_size(file, error) <= k_largest_text;
     return is_fit ? std::optional(read_file(file, k_largest_text)) : std::nullopt;
   };
 }

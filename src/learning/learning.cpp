@@ -165,7 +165,7 @@ LearnReport learn_volume(LearnOrder order, Observer& observer) {
     const fs::path& book = order.translation.empty() ? order.source : order.translation;
     report.volume = choose_volume(series.volumes(), own, order.volume, order.series);  // another may have joined
     series.forget_volume(own.value_or(0));
-    series.save_volume({.number = report.volume, .book = path_text(fs::absolute(book))});
+    series.save_volume({.number = report.volume, .book = path_text(absolute_path(book))});
     series.save_memory(report.volume, lesson.memory, lesson.names.entries);
   });
   if (const auto failure = series.back_up()) {

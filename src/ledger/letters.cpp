@@ -1,7 +1,10 @@
 #include "ledger/letters.hpp"
 
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
+#include <unicode/unorm2.h>
+#include <unicode/utf16.h>
+
+#include <array>
 
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
@@ -22,14 +25,17 @@ void add_folded(Letters& letters, UChar32 character) {
 
 void add_parts(Letters& letters, UChar32 character) {
   UErrorCode status = U_ZERO_ERROR;
-  icu::UnicodeString parts;
-  if (icu::Normalizer2::getNFKDInstance(status)->getDecomposition(character, parts) == 0) {
+  std::array<char16_t, 32> parts{};  // the longest has 18
+  const int32_t size =
+      unorm2_getDecomposition(unorm2_getNFKDInstance(&status), character, parts.data(), parts.size(), &status);
+  if (size < 0) {
     add_folded(letters, character);
-    return;
   }
-  for (int32_t at = 0; at < parts.length(); at = parts.moveIndex32(at, 1)) {
-    if (is_counted(parts.char32At(at))) {
-      add_folded(letters, parts.char32At(at));
+  for (int32_t at = 0; at < size;) {
+    UChar32 part = 0;
+    U16_NEXT_UNSAFE(parts, at, part);
+    if (is_counted(part)) {
+      add_folded(letters, part);
     }
   }
 }

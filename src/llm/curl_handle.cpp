@@ -13,6 +13,8 @@ CurlHandle new_curl_handle() {
   CurlHandle handle(curl_easy_init(), curl_easy_cleanup);
   curl_easy_setopt(handle.get(), CURLOPT_USERAGENT, "tomeglot");
   curl_easy_setopt(handle.get(), CURLOPT_NOSIGNAL, 1L);
+  // On Windows, a list of revoked certificates that cannot be fetched would fail the request.
+  curl_easy_setopt(handle.get(), CURLOPT_SSL_OPTIONS, static_cast<long>(CURLSSLOPT_REVOKE_BEST_EFFORT));
   if (!certificates.empty()) {
     curl_easy_setopt(handle.get(), CURLOPT_CAINFO, certificates.c_str());
   }

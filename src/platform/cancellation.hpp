@@ -11,6 +11,7 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 /// From now on the first Ctrl-C, SIGTERM or SIGHUP cancels all work, and a second one ends the process.
+/// On Windows, Ctrl-Break and closing the console do the same.
 void cancel_on_signals();
 
 /// The signal that asked us to stop, or 0.
@@ -18,9 +19,6 @@ int received_signal();
 
 /// If there was one, the process dies of it, so that a shell loop around us stops too.
 void end_by_received_signal();
-
-/// From now on a closed pipe or a file size limit is a failed write, and does not end the process.
-void survive_failed_writes();
 
 /// Unwinds a command after such a signal.
 class Interrupted : public Error {

@@ -1,14 +1,16 @@
 #include "platform/path.hpp"
 
+#include "util/error.hpp"
+
 namespace tomeglot {
 
-fs::path to_path(std::string_view text) {
-  return std::u8string(text.begin(), text.end());
-}
-
-std::string path_text(const fs::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
+void require_allowed_names(const fs::path& path) {
+  for (const fs::path& part : path.relative_path()) {
+    if (const std::string name = path_text(part); name != "." && name != ".." && allowed_name(name) != name) {
+      throw InputError("{}: Windows does not allow the name '{}'. Take another, such as '{}'", path_text(path), name,
+                       allowed_name(name));
+    }
+  }
 }
 
 }  // namespace tomeglot

@@ -15,6 +15,7 @@ namespace tomeglot {
 
 using Environment = std::map<std::string, std::string>;
 
+/// Windows ignores the case of a name, so there all are in capitals.
 Environment current_environment();
 
 /// An empty variable counts as unset.
@@ -22,6 +23,9 @@ inline std::string variable_or(const Environment& environment, const std::string
   const auto found = environment.find(name);
   return found == environment.end() || found->second.empty() ? otherwise : found->second;
 }
+
+/// With ".exe" on Windows.
+fs::path program_file(const fs::path& name);
 
 /// A name with a slash is a path. Any other is looked up in the PATH of `environment`.
 std::optional<fs::path> find_program(const std::string& name, const Environment& environment = current_environment());
@@ -31,6 +35,7 @@ struct Command {
   std::string program;
   std::vector<std::string> arguments;
   Environment environment = current_environment();
+  bool quotes_arguments = true;  ///< on Windows, where they become one line. cmd has rules of its own
 };
 
 /// How a process ended.
@@ -42,12 +47,8 @@ struct Exit {
   bool succeeded() const { return code == 0 && signal == 0; }
 
   /// "exited with code 1", "was ended by signal 9".
-  std::string describe() const {
-    return signal != 0 ? fmt::format("was ended by signal {}", signal) : fmt::format("exited with code {}", code);
-  }
+  std::string describe() const;
 };
-
-class Descriptor;
 
 /// Where a child writes to. Null discards what it writes.
 using Output = std::shared_ptr<const Descriptor>;
@@ -73,6 +74,9 @@ class Pipe {
   std::shared_ptr<const Descriptor> m_end;
 };
 
+/// How often a child is looked at while we wait for it.
+constexpr Seconds k_process_poll{0.005};
+
 /// A child, with all that it starts. None of them outlives this object, or this program, even if that is killed.
 class Process : public NonCopyable {
  public:
@@ -86,7 +90,8 @@ class Process : public NonCopyable {
   /// Nothing if it still runs after `limit`, or we are cancelled first.
   std::optional<Exit> wait(Seconds limit, const Cancellation& cancellation = {});
 
-  /// Asks it twice to end, and then kills it, with up to `grace` between these.
+  /// Asks it twice to end, and then kills it, with up to `grace` between these. On Windows only another Tomeglot
+  /// can be asked, and any other program is killed at once.
   void stop(Seconds grace);
 
   /// Lets whatever an ended child has left in the background live on.

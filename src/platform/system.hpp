@@ -5,6 +5,12 @@
 
 namespace tomeglot {
 
+/// For what the user is told, and what is fetched for them.
+bool runs_on_windows();
+
+/// Windows does not go to sleep before the calling thread ends. Linux is left to its own settings.
+void stay_awake();
+
 /// The machine's, or a container's share of it.
 Bytes installed_ram();
 
@@ -30,12 +36,12 @@ struct BusGpu {
   enum class Maker { nvidia, amd, intel };
 
   Maker maker = Maker::nvidia;
-  Bytes memory = 0;            ///< its own. Only AMD's driver tells
+  Bytes memory = 0;            ///< its own. On Linux only AMD's driver tells
   bool is_integrated = false;  ///< only Intel's can be told
   std::string address;         ///< "0000:03:00.0"
 };
 
-/// SYSFS_PATH takes the place of /sys.
+/// On Linux, SYSFS_PATH takes the place of /sys.
 std::vector<BusGpu> gpus_on_the_bus();
 
 /// The file that this process runs. Empty if the system does not tell.
@@ -43,6 +49,9 @@ fs::path own_program();
 
 /// A file that exists everywhere, and is empty.
 fs::path null_device();
+
+/// Where lists of a language's words are, such as `american-english`.
+fs::path word_list_folder();
 
 /// Where programs keep a user's files. Each has its own folder inside these.
 struct UserFolders {
@@ -53,7 +62,8 @@ struct UserFolders {
 
 UserFolders user_folders(const Environment& environment);
 
-/// The file that SSL_CERT_FILE names, or else the system's own. Empty if there is none.
+/// The file that SSL_CERT_FILE names, or else the system's own. Empty if there is none, as on Windows, whose own
+/// store libcurl asks.
 fs::path trusted_certificates(const Environment& environment);
 
 }  // namespace tomeglot

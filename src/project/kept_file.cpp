@@ -93,6 +93,7 @@ void KeptFile::take_in(const FileState& state, const std::optional<std::string>&
     begin_history();
   }
   if (state.is_stale || understood) {
+    refuse_if_held_open(m_path);
     m_history.add(state.bytes, VersionCause::as_saved);
     write(understood.value_or(state.content), state.is_stale ? VersionCause::merge : VersionCause::save);
   } else {
@@ -102,6 +103,7 @@ void KeptFile::take_in(const FileState& state, const std::optional<std::string>&
 
 /// The history comes first. After a kill in between, the file counts as a stale save, and the write is made good.
 void KeptFile::write(std::string_view csv, VersionCause cause) const {
+  refuse_if_held_open(m_path);
   const std::string bytes = with_stamp(csv, fingerprint(csv));
   m_history.add(bytes, cause);
   write_file_atomically(m_path, bytes);
@@ -117,6 +119,7 @@ void KeptFile::keep_present() const {
 }
 
 void KeptFile::restore(const FileVersion& version) const {
+  refuse_if_held_open(m_path);
   const std::string bytes = version.bytes();
   m_history.add(bytes, VersionCause::undo);
   write_file_atomically(m_path, bytes);

@@ -40,7 +40,7 @@ Edition edition_of(const Source& source, const fs::path& original, Edition editi
   edition.layout = options.layout;
   edition.chapters = options.chapters;
   edition.name = path_text(name_of_book(original).filename());
-  edition.read_sibling = reader_within(fs::absolute(original).parent_path());
+  edition.read_sibling = reader_within(absolute_path(original).parent_path());
   return edition;
 }
 

@@ -23,6 +23,7 @@ std::unique_ptr<FileLock> enter(const fs::path& folder, Project::Access access) 
   if (access == Project::Access::look) {
     return nullptr;
   }
+  require_allowed_names(folder);
   std::error_code error;
   if (fs::create_directories(folder, error); error) {
     throw Error("{}: cannot make the project's folder: {}", path_text(folder), error.message());
@@ -54,6 +55,11 @@ Project::Project(const fs::path& folder, Access access)
 }
 
 Project::~Project() = default;
+
+fs::path Project::locate(std::string_view stored) const {
+  const fs::path path = to_path(stored);
+  return is_of_another_system(stored) && !fs::exists(path) ? real_path(m_folder).parent_path() / path.filename() : path;
+}
 
 bool Project::is_run_by_another() const {
   return !m_lock && FileLock::is_held(m_folder / to_path(k_lock_file));
@@ -90,7 +96,7 @@ std::optional<fs::path> Project::find_series() const {
   for (const Property way : {Property::series_from_here, Property::series}) {
     if (const fs::path folder = m_folder / to_path(m_store.property(way));
         is_in_series() && fs::exists(folder / to_path(k_series_file))) {
-      return fs::canonical(folder);
+      return real_path(folder);
     }
   }
   return std::nullopt;
@@ -98,8 +104,9 @@ std::optional<fs::path> Project::find_series() const {
 
 void Project::set_series(const fs::path& folder, int volume) {
   m_series.reset();
-  m_store.set_property(Property::series, path_text(fs::canonical(folder)));
-  m_store.set_property(Property::series_from_here, path_text(fs::relative(folder, m_folder)));
+  m_store.set_property(Property::series, path_text(real_path(folder)));
+  m_store.set_property(Property::series_from_here,
+                       path_text(real_path(folder).lexically_relative(real_path(m_folder))));
   m_store.set_property(Property::volume, std::to_string(volume));
 }
 

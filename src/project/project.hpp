@@ -64,6 +64,9 @@ class Project : public NonCopyable {
   /// Where the user keeps the book, or else that copy.
   fs::path book_file() const;
 
+  /// A path that the store holds. What lay elsewhere on another system is looked for beside the project.
+  fs::path locate(std::string_view stored) const;
+
   /// The book that the project was made of, with the ids of its units. It is known by its hash: if the project's copy
   /// is damaged, it is the user's own file, or an error.
   Source read_source_copy();

@@ -144,7 +144,7 @@ ImportCounts ProjectGlossary::import(const std::vector<GlossaryEntry>& entries) 
 }
 
 void ProjectGlossary::remember_given(const fs::path& file) {
-  m_project.store().set_property(Property::given_glossary, path_text(fs::absolute(file)));
+  m_project.store().set_property(Property::given_glossary, path_text(absolute_path(file)));
 }
 
 std::vector<GlossaryEntry> ProjectGlossary::given() const {
@@ -177,12 +177,12 @@ void ProjectGlossary::take_over(const std::set<std::string>& sources) {
 
 /// Its history is beside that of `glossary.csv`, under a name that stands for its path. Nothing is put beside it.
 std::optional<KeptFile> ProjectGlossary::given_file() const {
-  const fs::path path = to_path(m_project.store().property(Property::given_glossary));
+  const fs::path path = m_project.locate(m_project.store().property(Property::given_glossary));
   if (!fs::exists(path)) {
     return std::nullopt;
   }
   constexpr size_t k_digits = 6;
-  const std::string hash = fingerprint(path_text(fs::weakly_canonical(path))).substr(0, k_digits);
+  const std::string hash = fingerprint(path_text(real_path(path))).substr(0, k_digits);
   const FileHistory history(m_project.home(), to_path("given-" + hash + extension_of(path)));
   return is_same_file(path, file()) ? m_own : KeptFile(path, history, {glossary_row_format(path, m_languages).parse});
 }

@@ -25,11 +25,11 @@ bool is_about_servers(std::string_view key) {
 
 /// The folder that the project lies in. A path within it is stored relative, so that a copy of it stands alone.
 fs::path surroundings_of(const Project& project) {
-  return fs::canonical(project.folder()).parent_path();
+  return real_path(project.folder()).parent_path();
 }
 
 std::string stored_path(const Project& project, const fs::path& path) {
-  const fs::path whole = fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename();
+  const fs::path whole = real_path(absolute_path(path).parent_path()) / path.filename();
   const fs::path around = surroundings_of(project);
   return path_text(lies_within(whole.parent_path(), around) ? whole.lexically_relative(around) : whole);
 }
@@ -48,7 +48,7 @@ RememberedSettings remembered_settings(Project& project) {
   const fs::path around = surroundings_of(project);
   RememberedSettings remembered{.bilingual = member(stored, "bilingual") == true};
   if (const std::string output = text_of(member(stored, "output")); !output.empty()) {
-    remembered.output = around / to_path(output);
+    remembered.output = around / project.locate(output);
   }
   for (const Json& name : member(stored, "stages_left_out")) {
     if (const auto stage = k_stages.parse(text_of(name))) {
@@ -57,7 +57,7 @@ RememberedSettings remembered_settings(Project& project) {
   }
   for (const auto& [key, setting] : member(stored, "settings").items()) {
     // A profile's file can name a program to run.
-    const bool is_profile_file = key == "rig.profile" && contains_any(to_text(setting), {".", "/"});
+    const bool is_profile_file = key == "rig.profile" && contains_any(to_text(setting), {".", "/", "\\"});
     if (is_about_style(key) || (is_about_servers(key) && !is_profile_file)) {
       (is_about_style(key) ? remembered.style : remembered.servers)[key] = {
           transformed(member(setting, "values"), [](const Json& value) { return text_of(value); }),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/files.hpp"
 #include "project/project.hpp"
 #include "project/set_aside.hpp"
 #include "util/error.hpp"
@@ -66,7 +67,7 @@ fs::path set_store_aside(const fs::path& store) {
   }
   fs::path kept = set_aside(store);
   if (fs::exists(log)) {
-    fs::rename(log, fs::path(kept) += "-wal");
+    rename_file(log, fs::path(kept) += "-wal");
   }
   fs::remove(fs::path(store) += "-shm");
   return fs::is_empty(kept) && fs::remove(kept) ? fs::path() : kept;
@@ -89,7 +90,7 @@ Restored restore_store(const fs::path& folder, const fs::path& named, Observer& 
   const fs::path copy = fs::path(store) += ".restoring";
   copy_store(backup.file, copy);
   const fs::path replaced = set_store_aside(store);
-  fs::rename(copy, store);
+  rename_file(copy, store);
   return {backup, replaced};
 }
 

@@ -34,7 +34,7 @@ int enrol(SeriesStore& series, Volume volume, std::optional<int> own, std::optio
 }
 
 std::string name_of_folder(const fs::path& folder) {
-  return path_text((fs::weakly_canonical(fs::absolute(folder)) / "").parent_path().filename());
+  return path_text((real_path(folder) / "").parent_path().filename());
 }
 
 /// A series keeps every name that its folder has had.
@@ -58,8 +58,7 @@ void refuse_old_name(const fs::path& folder, const std::optional<fs::path>& home
   const std::string name = name_of_folder(folder);
   std::vector<fs::path> candidates;
   std::error_code unreadable;
-  for (const fs::path& neighbour :
-       fs::directory_iterator(fs::weakly_canonical(fs::absolute(folder / "..")), unreadable)) {
+  for (const fs::path& neighbour : fs::directory_iterator(real_path(folder / ".."), unreadable)) {
     candidates.push_back(neighbour);
   }
   if (home) {
@@ -85,6 +84,7 @@ void refuse_lost_series(Project& project, const fs::path& folder) {
 }
 
 void make_series_folder(const fs::path& folder) {
+  require_allowed_names(folder);
   std::error_code error;
   if (fs::create_directories(folder, error); error) {
     throw InputError("{}: cannot make the series' folder: {}", path_text(folder), error.message());
@@ -174,6 +174,7 @@ void join_series(Project& project, const fs::path& folder, std::optional<int> nu
   KeyedRows own_cards = was_alone ? rows_of_cards(project.cards_file(), false) : KeyedRows{};
   const auto own_files =
       was_alone ? std::vector{project.glossary_file(), project.cards_file()} : std::vector<fs::path>{};
+  std::ranges::for_each(own_files, refuse_if_held_open);
 
   SeriesStore series(folder / to_path(k_series_file));
   int volume = 0;
@@ -184,7 +185,7 @@ void join_series(Project& project, const fs::path& folder, std::optional<int> nu
     }
     volume = enrol(series,
                    {.book = project.store().property(Property::source_path),
-                    .project = path_text(fs::weakly_canonical(fs::absolute(project.folder()))),
+                    .project = path_text(real_path(project.folder())),
                     .source_hash = project.store().property(Property::source_hash)},
                    is_member ? std::optional(project.volume()) : std::nullopt, number, folder);
   });

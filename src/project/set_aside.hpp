@@ -12,7 +12,7 @@ inline fs::path set_aside(const fs::path& file) {
     fs::path name =
         fs::path(file).replace_extension(to_path(fmt::format(".old-{}{}", number, path_text(file.extension()))));
     if (!fs::exists(name)) {
-      fs::rename(file, name);
+      rename_file(file, name);
       return name;
     }
   }

@@ -10,7 +10,7 @@ namespace tomeglot {
 
 fs::path named_path(const fs::path& path) {
   const bool is_nameless = is_one_of(path_text(path.filename()), ". ..") || !path.has_filename();
-  return is_nameless && fs::is_directory(path) ? fs::canonical(path) : path;
+  return is_nameless && fs::is_directory(path) ? real_path(path) : path;
 }
 
 std::set<int64_t> Source::scene_starts() const {

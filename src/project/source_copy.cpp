@@ -1,8 +1,9 @@
+#include "platform/files.hpp"
+#include "platform/shell_words.hpp"
 #include "project/ledger_record.hpp"
 #include "project/project.hpp"
 #include "project/set_aside.hpp"
 #include "project/source.hpp"
-#include "util/shell_words.hpp"
 
 // A project keeps a copy of its book, and in `backups/` the version before that one.
 namespace tomeglot {
@@ -22,7 +23,7 @@ fs::path Project::source_copy() const {
 /// One beside the project comes first, so that a copy of both stands alone.
 fs::path Project::book_file() const {
   const fs::path original = to_path(m_store.property(Property::source_path));
-  for (const fs::path& book : {fs::canonical(m_folder).parent_path() / original.filename(), original}) {
+  for (const fs::path& book : {real_path(m_folder).parent_path() / original.filename(), original}) {
     if (fs::exists(book) && !is_project(book)) {
       return book;
     }
@@ -37,7 +38,7 @@ void Project::replace_source_copy(const Source& source, const std::string& hash)
   }
   if (copy == source_copy() && has_fingerprint(copy, m_store.property(Property::source_hash))) {
     fs::create_directories(m_folder / "backups");
-    fs::rename(copy, m_folder / "backups" / copy.filename());
+    rename_file(copy, m_folder / "backups" / copy.filename());
   } else if (copy != source_copy() && fs::exists(copy)) {
     set_aside(copy);  // someone may have made a folder of their own the project
   }
@@ -55,7 +56,7 @@ UnitSync Project::take_in(Source& source, const LanguagePair& languages, std::op
   m_store.transaction([&] {
     if (!is_our_copy) {
       m_store.set_property(Property::source_name, path_text(source.path.filename()));
-      m_store.set_property(Property::source_path, path_text(fs::absolute(source.path)));
+      m_store.set_property(Property::source_path, path_text(absolute_path(source.path)));
     }
     m_store.set_property(Property::source_copy, source.name_of_copy());
     m_store.set_property(Property::source_hash, hash);

@@ -1,6 +1,7 @@
 #include "review/question_file.hpp"
 
 #include "platform/cancellation.hpp"
+#include "platform/files.hpp"
 #include "util/json.hpp"
 #include "util/lists.hpp"
 
@@ -40,7 +41,7 @@ bool agree_to_question(const fs::path& file, const std::string& id) {
   if (!open || open->id != id) {
     return false;
   }
-  fs::rename(file, agreed_file(file));
+  rename_file(file, agreed_file(file));
   return true;
 }
 

@@ -51,7 +51,7 @@ void serve_review(const ReviewOptions& options, const std::function<void(const s
       open_in_browser(address);
     }
   };
-  const fs::path data = fs::absolute(options.settings.load().rig.data_folder);
+  const fs::path data = absolute_path(options.settings.load().rig.data_folder);
   std::optional<AddressFile> sign;
   if (options.project.empty() && !sign.emplace(data / "review").is_ours()) {
     show(sign->read());

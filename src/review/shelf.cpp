@@ -54,7 +54,8 @@ void refuse_while_running(const fs::path& folder) {
 
 std::string safe_file_name(std::string_view given) {
   constexpr size_t k_longest_bytes = 160;
-  const std::string name = find_invalid_utf8(given) ? "" : tidy_line(given.substr(given.find_last_of("/\\") + 1));
+  const std::string name =
+      find_invalid_utf8(given) ? "" : allowed_name(tidy_line(given.substr(given.find_last_of("/\\") + 1)));
   const std::string ending = name.substr(path_text(without_extension(to_path(name))).size());
   std::string stem(trim(path_text(without_extension(to_path(name))), ". -"));
   while (!stem.empty() && (stem.size() + ending.size() > k_longest_bytes || find_invalid_utf8(stem))) {
@@ -63,7 +64,7 @@ std::string safe_file_name(std::string_view given) {
   if (stem.empty()) {
     throw InputError("the file needs a name");
   }
-  return stem + ending;
+  return allowed_name(stem + ending);
 }
 
 ShelvedBook::ShelvedBook(const fs::path& folder)
@@ -139,7 +140,7 @@ Shelf::Shelf(const fs::path& project, fs::path library) {
     m_library = std::move(library);
   } else {
     Project(project, Project::Access::look).require_languages();
-    m_only = fs::canonical(project);
+    m_only = real_path(project);
   }
 }
 
@@ -238,7 +239,12 @@ Shelf::Added Shelf::add(std::string_view file_name, std::string_view bytes, cons
       fs::remove_all(folder);
       return {name_of_project(*earlier), update};
     }
-    return {name_of_project(make_project(source, settings))};
+    // As the folder is listed, since Windows takes "Book" for an earlier "book".
+    const fs::path project = make_project(source, settings);
+    const auto listed = projects();
+    const auto same =
+        std::ranges::find_if(listed, [&](const auto& each) { return is_same_file(each.second, project); });
+    return {same == listed.end() ? name_of_project(project) : same->first};
   } catch (const std::exception& error) {
     if (is_new) {
       fs::remove_all(folder);
@@ -273,6 +279,11 @@ void Shelf::delete_removed(const std::string& name) {
     throw WebError(WebError::k_conflict, "remove the book first");
   }
   refuse_while_running(project);
+  for (const fs::path& file : fs::recursive_directory_iterator(project.parent_path())) {
+    if (path_text(file).starts_with(path_text(project.parent_path() / project.stem()) + ".")) {
+      refuse_if_held_open(file);  // or half of the book would go
+    }
+  }
   const std::vector<fs::path> beside(fs::directory_iterator(project.parent_path()), fs::directory_iterator{});
   if (std::ranges::count_if(beside, is_project_folder) == 1) {
     fs::remove_all(project.parent_path());

@@ -1,8 +1,9 @@
 #include <algorithm>
 
+#include "platform/process.hpp"
+#include "platform/shell_words.hpp"
 #include "rig/plan/option_table.hpp"
 #include "serving/check_up.hpp"
-#include "util/shell_words.hpp"
 
 namespace tomeglot {
 namespace {
@@ -73,7 +74,8 @@ RawSettings read_launch_line(std::string_view text) {
     const std::string_view visible = "CUDA_VISIBLE_DEVICES=";
     if (word.starts_with(visible) && is_ascii_digit(word[visible.size()])) {
       set("cards", word.substr(visible.size()));
-    } else if (word.ends_with("/llama-server") && fs::exists(to_path(word))) {
+    } else if (path_text(program_file(to_path(word))).ends_with(path_text(program_file("/llama-server"))) &&
+               fs::exists(to_path(word))) {
       set("llama_server", word);
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "platform/system.hpp"
 #include "rig/models/model_files.hpp"
 #include "rig/plan/addon.hpp"
 #include "rig/plan/option_table.hpp"
@@ -80,11 +81,13 @@ void add_warnings(Rig& rig, const RigSettings& settings) {
 
 void consider_addon(PlannedServer& server, Rig& rig, const RigSettings& settings) {
   const ServerChoices& choices = rig.profile.choices_for(server.roles);
-  const fs::path library = settings.addon_library.empty() ? find_addon() : fs::absolute(settings.addon_library);
+  const fs::path library = settings.addon_library.empty() ? find_addon() : absolute_path(settings.addon_library);
   server.options.mtp_window = choices.mtp_window.value_or(0);
   std::string& reason = server.reasons[Topic::addon];
   if (!choices.addon.value_or(true)) {
     reason = "No add-on, as the profile or your settings say.";
+  } else if (runs_on_windows()) {
+    reason = "No add-on: it is for Linux.";
   } else if (rig.hardware.described || !rig.build.found) {
     reason = "No add-on: its self-test needs the machine and its llama-server.";
   } else if (const auto tried = try_addon(server, rig.build, library); !tried) {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "platform/network.hpp"
+#include "platform/system.hpp"
 #include "rig/install/architecture.hpp"
 #include "rig/tune/slot_trial.hpp"
 #include "serving/fetching.hpp"
@@ -36,6 +37,8 @@ std::optional<std::string> why_no_gpu(const Rig& rig, const RigSettings& setting
   std::string remedy = "Build one as shown above, name yours with --llama-server FILE";
   if (!settings.llama_server.empty()) {
     remedy = "Run this without --llama-server, build one as shown above";
+  } else if (contains(fault, "Vulkan does not see") && runs_on_windows()) {
+    remedy = "Install the latest driver from the GPU's maker, build one as shown above";
   } else if (contains(fault, "Vulkan does not see")) {
     remedy = fmt::format("Install Vulkan's driver (sudo apt install libvulkan1 {}), build one as shown above",
                          gpus.at(0).is_nvidia ? "and the one that goes with NVIDIA's driver" : "mesa-vulkan-drivers");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/file_lock.hpp"
+#include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "rig/install/trial_run.hpp"
 #include "rig/install/unpack.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 /// A build is unpacked and tried in `unpacking`, and then renamed to `official`. `bin` is the user's own.
 struct BuildFolders {
-  explicit BuildFolders(const RigSettings& settings) : root(fs::absolute(settings.data_folder) / "llama.cpp") {}
+  explicit BuildFolders(const RigSettings& settings) : root(absolute_path(settings.data_folder) / "llama.cpp") {}
 
   fs::path root;
   fs::path official = root / "official";
@@ -23,6 +24,10 @@ struct BuildFolders {
   fs::path replaced = root / "replaced";
   fs::path downloads = root / "downloads";
 };
+
+fs::path server_in(const fs::path& folder) {
+  return folder / program_file("llama-server");
+}
 
 fs::path label_file_in(const fs::path& folder) {
   return folder / "tomeglot-build.txt";
@@ -32,8 +37,8 @@ fs::path label_file_in(const fs::path& folder) {
 std::optional<fs::path> latest_in_data_folder(const BuildFolders& folders) {
   std::optional<fs::path> latest;
   for (const fs::path& folder : {folders.official, folders.root / "bin"}) {
-    const auto program = find_program(path_text(folder / "llama-server"));
-    if (program && (!latest || fs::last_write_time(*program) > fs::last_write_time(*latest))) {
+    const auto program = find_program(path_text(server_in(folder)));
+    if (program && (!latest || changed_at(*program) > changed_at(*latest))) {
       latest = program;
     }
   }
@@ -84,7 +89,7 @@ class Tidying : public NonCopyable {
     fs::remove_all(m_folders.unpacking, ignored);
     fs::remove_all(m_folders.replaced, ignored);
     for (const fs::directory_entry& file : fs::directory_iterator(m_folders.downloads, ignored)) {
-      if (extension_of(file.path()) == ".gz") {
+      if (is_one_of(extension_of(file.path()), ".gz .zip")) {
         fs::remove(file.path(), ignored);
       }
     }
@@ -105,19 +110,19 @@ tl::expected<fs::path, std::string> install(const OfficialBuild& build, const In
     fetch_and_unpack(build, settings, observer);
   }
   observer.notice(fmt::format("Trying {}", build.label()));
-  const fs::path tried = (is_new ? folders.unpacking : folders.official) / "llama-server";
+  const fs::path tried = server_in(is_new ? folders.unpacking : folders.official);
   if (const auto fault = fault_of_program(tried, installation.rig, installation.architectures, settings)) {
     return tl::unexpected(replace_all(*fault, path_text(tried), build.label()));
   }
   if (is_new) {
     std::error_code none_before;
     fs::rename(folders.official, folders.replaced, none_before);
-    fs::rename(folders.unpacking, folders.official);
+    rename_file(folders.unpacking, folders.official);
     observer.notice(fmt::format("Installed it in {}", path_text(folders.official)));
   }
-  fs::path program = folders.official / "llama-server";
+  fs::path program = server_in(folders.official);
   if (latest_in_data_folder(folders) != program) {
-    fs::last_write_time(program, fs::file_time_type::clock::now());
+    set_changed_at(program, fs::file_time_type::clock::now());
   }
   return program;
 }
@@ -127,7 +132,7 @@ tl::expected<fs::path, std::string> install(const OfficialBuild& build, const In
 ServerBuild find_build(const RigSettings& settings, const Hardware& hardware) {
   if (!settings.llama_server.empty()) {
     const fs::path& named = settings.llama_server;
-    const auto program = find_program(path_text(fs::is_regular_file(named) ? fs::absolute(named) : named));
+    const auto program = find_program(path_text(fs::is_regular_file(named) ? absolute_path(named) : named));
     if (!program) {
       throw InputError("rig.llama_server: {} is not a program that can be run", path_text(named));
     }
@@ -180,7 +185,7 @@ BuildChoice official_builds_for(const Rig& rig, const RigSettings& settings) {
 
 bool is_installed(const OfficialBuild& build, const RigSettings& settings) {
   const fs::path folder = BuildFolders(settings).official;
-  return fs::exists(folder / "llama-server") && fs::exists(label_file_in(folder)) &&
+  return fs::exists(server_in(folder)) && fs::exists(label_file_in(folder)) &&
          read_file(label_file_in(folder), k_mebibyte) == build.label();
 }
 

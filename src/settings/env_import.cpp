@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "platform/shell_words.hpp"
 #include "settings/settings.hpp"
 #include "text/charset.hpp"
-#include "util/shell_words.hpp"
 
 namespace tomeglot {
 namespace {
@@ -121,7 +121,7 @@ std::string convert(ValueKind kind, const Variable& variable, const std::string&
     case ValueKind::characters:
       return fmt::format("{:.0f}", number() / 4);  // to a token, in most alphabets
     case ValueKind::path:
-      return path_text(fs::absolute(folder / to_path(value)).lexically_normal());
+      return path_text(absolute_path(folder / to_path(value)).lexically_normal());
     case ValueKind::country:
       return fmt::format("Write for readers in {}.", value);
     case ValueKind::draft_mode:

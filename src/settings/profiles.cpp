@@ -7,9 +7,9 @@
 #include <set>
 #include <tuple>
 
+#include "platform/shell_words.hpp"
 #include "rig/plan/option_table.hpp"
 #include "util/error.hpp"
-#include "util/shell_words.hpp"
 
 namespace tomeglot {
 namespace {
@@ -89,7 +89,7 @@ void write_server_choices(std::string& toml, std::string_view section, const Ser
   if (choices.model.file.empty()) {
     return;
   }
-  const auto whole = [](const fs::path& path) { return path.empty() ? "" : path_text(fs::absolute(path)); };
+  const auto whole = [](const fs::path& path) { return path.empty() ? "" : path_text(absolute_path(path)); };
   toml += fmt::format("\n[{}]\n", section);
   write(toml, "model", whole(choices.model.file));
   write(toml, "mtp_model", whole(choices.mtp_model.file));
@@ -98,7 +98,7 @@ void write_server_choices(std::string& toml, std::string_view section, const Ser
   for (const OptionRow& row : option_table()) {
     write_value(toml, row.key, row.chosen(choices));
   }
-  write(toml, "arguments", shell_words(choices.extra_arguments));
+  write(toml, "arguments", portable_words(choices.extra_arguments));
 }
 
 }  // namespace

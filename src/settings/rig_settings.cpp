@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "platform/shell_words.hpp"
 #include "platform/system.hpp"
 #include "rig/install/official_builds.hpp"
 #include "rig/models/setbacks.hpp"
 #include "rig/plan/option_table.hpp"
 #include "settings/roles.hpp"
-#include "util/shell_words.hpp"
 
 namespace tomeglot {
 namespace {
@@ -172,10 +172,10 @@ RigSettings read_rig_settings(SettingReader& reader, const Environment& environm
   }
 
   reader.read("rig.profile", rig.profile);
-  if (contains(rig.profile, "/") || rig.profile.ends_with(".toml")) {
+  if (to_path(rig.profile).has_parent_path() || rig.profile.ends_with(".toml")) {
     fs::path file;
     reader.read("rig.profile", file);
-    rig.profile = path_text(fs::absolute(file));
+    rig.profile = path_text(absolute_path(file));
   }
   if (const auto written = reader.text("rig.hardware")) {
     const auto hardware = parse_hardware(*written);

@@ -5,8 +5,8 @@
 
 #include "platform/file_lock.hpp"
 #include "platform/files.hpp"
+#include "platform/shell_words.hpp"
 #include "store/database.hpp"
-#include "util/shell_words.hpp"
 
 namespace tomeglot {
 namespace {
@@ -47,7 +47,7 @@ fs::path name_of_next_backup(Database& database, const fs::path& store, const st
 void write_copy(Database& database, const fs::path& copy) {
   fs::remove(copy);
   try {
-    database.execute("VACUUM INTO ?", path_text(fs::absolute(copy)));
+    database.execute("VACUUM INTO ?", path_text(absolute_path(copy)));
     sync_file(copy);
   } catch (const Error&) {
     fs::remove(copy);
@@ -79,14 +79,14 @@ void add_backup(Database& database, const fs::path& store) {
   fs::create_directories(backup_folder(store));
   const FileLock lock(backup_folder(store) / ".lock");
   const std::vector<fs::path> backups = backups_of(store);
-  const auto changed = fs::last_write_time(store);
-  if (!lock.acquired() || (!backups.empty() && fs::last_write_time(backups[0]) == changed)) {
+  const auto changed = changed_at(store);
+  if (!lock.acquired() || (!backups.empty() && changed_at(backups[0]) == changed)) {
     return;
   }
   const fs::path unfinished = backup_folder(store) / ".unfinished";
   write_copy(database, unfinished);
-  fs::last_write_time(unfinished, changed);
-  fs::rename(unfinished, name_of_next_backup(database, store, backups));
+  set_changed_at(unfinished, changed);
+  rename_file(unfinished, name_of_next_backup(database, store, backups));
   thin_out_backups(store);
 }
 

@@ -11,9 +11,12 @@ namespace tomeglot {
 
 Database::Database(const std::filesystem::path& path) : m_name(path_text(path)) {
   constexpr int k_wait_for_writer_ms = 30'000;
+  if (sqlite3_vfs* for_long_paths = sqlite3_vfs_find("win32-longpath")) {
+    sqlite3_vfs_register(for_long_paths, 1);
+  }
   try {
     m_connection =
-        std::make_unique<SQLite::Database>(path.empty() ? ":memory:" : path_text(std::filesystem::absolute(path)),
+        std::make_unique<SQLite::Database>(path.empty() ? ":memory:" : path_text(absolute_path(path)),
                                            SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, k_wait_for_writer_ms);
   } catch (const SQLite::Exception& error) {
     fail(error);
@@ -21,7 +24,8 @@ Database::Database(const std::filesystem::path& path) : m_name(path_text(path)) 
 }
 
 std::unique_ptr<Database> Database::copy_of(const fs::path& path) {
-  std::string address = "file:" + replace_all(path_text(fs::absolute(path)), "%", "%25");
+  std::string address = replace_all(path_text(absolute_path(path)), "%", "%25");
+  address.insert(0, address.starts_with('/') ? "file://" : "file:///");  // before a drive letter
   address = replace_all(replace_all(address, "?", "%3F"), "#", "%23");
   // An immutable file's log is ignored. Under an exclusive lock, the log's index is kept in memory.
   address += fs::exists(fs::path(path) += "-wal") ? fmt::format("?vfs={}-none", sqlite3_vfs_find(nullptr)->zName)

@@ -1,23 +1,25 @@
 #include "text/alphabet.hpp"
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/ulocdata.h>
 #include <unicode/utf8.h>
 
 #include <array>
+#include <memory>
+
+#include "text/utf16.hpp"
 
 namespace tomeglot {
 
 std::u32string alphabet_of(const Language& language) {
   UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalULocaleDataPointer data(ulocdata_open(language.tag.c_str(), &status));
-  const icu::LocalUSetPointer exemplars(
-      ulocdata_getExemplarSet(data.getAlias(), nullptr, 0, ULOCDATA_ES_STANDARD, &status));
+  const std::unique_ptr<ULocaleData, decltype(&ulocdata_close)> data(ulocdata_open(language.tag.c_str(), &status),
+                                                                     ulocdata_close);
+  const std::unique_ptr<USet, decltype(&uset_close)> exemplars(
+      ulocdata_getExemplarSet(data.get(), nullptr, 0, ULOCDATA_ES_STANDARD, &status), uset_close);
   std::u32string letters;
-  for (int32_t index = 0; U_SUCCESS(status) != 0 && index < uset_size(exemplars.getAlias()); ++index) {
-    if (const UChar32 letter = uset_charAt(exemplars.getAlias(), index); u_isalpha(letter) != 0) {
+  for (int32_t index = 0; U_SUCCESS(status) != 0 && index < uset_size(exemplars.get()); ++index) {
+    if (const UChar32 letter = uset_charAt(exemplars.get(), index); u_isalpha(letter) != 0) {
       letters += to_lower(letter);
     }
   }
@@ -38,12 +40,7 @@ bool is_right_to_left(char32_t character) {
 }
 
 std::string compose_accents(std::string_view text) {
-  std::string composed;
-  icu::StringByteSink<std::string> sink(&composed);
-  UErrorCode status = U_ZERO_ERROR;
-  icu::Normalizer2::getNFCInstance(status)->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink,
-                                                          nullptr, status);
-  return composed;
+  return normalized(text, unorm2_getNFCInstance);
 }
 
 void append_character(std::string& text, char32_t character) {

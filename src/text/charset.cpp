@@ -2,13 +2,13 @@
 
 #include <uchardet.h>
 #include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
 #include <memory>
 
 #include "text/unicode.hpp"
+#include "text/utf16.hpp"
 #include "util/error.hpp"
 
 namespace tomeglot {
@@ -59,17 +59,21 @@ std::string choose_encoding(std::string_view bytes, std::string_view given, std:
 
 std::string convert(std::string_view bytes, std::string_view name, const std::string& encoding) {
   UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+  const std::unique_ptr<UConverter, decltype(&ucnv_close)> converter(ucnv_open(encoding.c_str(), &status), ucnv_close);
   if (U_FAILURE(status) != 0) {
     throw InputError("{}: the encoding '{}' is unknown. {}", name, encoding, k_advice);
   }
-  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-  const icu::UnicodeString text(bytes.data(), static_cast<int32_t>(bytes.size()), converter.getAlias(), status);
+  ucnv_setToUCallBack(converter.get(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  const std::u16string text = written_by_icu(bytes.size(), [&](char16_t* buffer, int32_t room, UErrorCode* outcome) {
+    const int32_t size =
+        ucnv_toUChars(converter.get(), buffer, room, bytes.data(), static_cast<int32_t>(bytes.size()), outcome);
+    status = *outcome;
+    return size;
+  });
   if (U_FAILURE(status) != 0) {
     throw InputError("{}: the file is not valid {}. {}", name, encoding, k_advice);
   }
-  std::string utf8;
-  return text.toUTF8String(utf8);
+  return to_utf8(text);
 }
 
 }  // namespace

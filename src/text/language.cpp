@@ -1,12 +1,16 @@
 #include "text/language.hpp"
 
-#include <unicode/locid.h>
+#include <fmt/core.h>
+#include <unicode/uloc.h>
+#include <unicode/ures.h>
 #include <unicode/uscript.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory>
 
+#include "text/utf16.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -21,29 +25,62 @@ std::optional<double> relative_length(std::string_view code) {
   return look_up(lengths, code);
 }
 
-std::string utf8(const icu::UnicodeString& text) {
-  std::string result;
-  return text.toUTF8String(result);
+/// `part` is a function such as `uloc_getScript`. A locale is ICU's spelling of a tag: "sr_Latn".
+std::string part_of_locale(const std::string& locale, int32_t (*part)(const char*, char*, int32_t, UErrorCode*)) {
+  return written_by_icu<char>(ULOC_FULLNAME_CAPACITY, [&](auto... buffer) { return part(locale.c_str(), buffer...); });
 }
 
-std::string language_name(const icu::Locale& language, const icu::Locale& reader = icu::Locale::getEnglish()) {
-  icu::UnicodeString name;
-  return utf8(language.getDisplayLanguage(reader, name));
+std::string language_name(const std::string& locale, const std::string& reader = "en",
+                          decltype(&uloc_getDisplayName) display = uloc_getDisplayLanguage) {
+  return to_utf8(written_by_icu(ULOC_FULLNAME_CAPACITY,
+                                [&](auto... buffer) { return display(locale.c_str(), reader.c_str(), buffer...); }));
 }
 
-std::optional<icu::Locale> find_locale(std::string_view text) {
-  const std::string wanted = ascii_lower(replace_all(trim(text), "_", "-"));
+/// What takes the place of an outdated code: "he" of the language "iw", and "GB" of the territory "UK".
+std::string current_code(const char* kind, const std::string& code) {
   UErrorCode status = U_ZERO_ERROR;
-  icu::Locale tagged = icu::Locale::forLanguageTag(wanted, status);
-  tagged.canonicalize(status);
+  std::unique_ptr<UResourceBundle, decltype(&ures_close)> table(ures_openDirect(nullptr, "metadata", &status),
+                                                                ures_close);
+  for (const char* key : {"alias", kind, code.c_str()}) {
+    table.reset(ures_getByKey(table.get(), key, nullptr, &status));
+  }
+  const char16_t* codes = ures_getStringByKey(table.get(), "replacement", nullptr, &status);
+  return U_SUCCESS(status) != 0 ? std::string(split(to_utf8(codes), ' ').front()) : code;
+}
+
+/// Empty unless all of it is a tag.
+std::string locale_of_tag(const std::string& tag) {
+  int32_t parsed = 0;
+  const std::string locale =
+      written_by_icu<char>(ULOC_FULLNAME_CAPACITY, [&](char* buffer, int32_t room, UErrorCode* status) {
+        return uloc_forLanguageTag(tag.c_str(), buffer, room, &parsed, status);
+      });
+  if (parsed != std::ssize(tag)) {
+    return "";
+  }
+  const std::string language = current_code("language", part_of_locale(locale, uloc_getLanguage));  // "sh" is "sr_Latn"
+  const auto own_or_implied = [&](auto part) {
+    const std::string own = part_of_locale(locale, part);
+    return own.empty() ? part_of_locale(language, part) : own;
+  };
+  const std::string script = own_or_implied(uloc_getScript);
+  const std::string parts =
+      fmt::format("{}{}{}_{}_{}", part_of_locale(language, uloc_getLanguage), script.empty() ? "" : "_", script,
+                  current_code("territory", own_or_implied(uloc_getCountry)), part_of_locale(locale, uloc_getVariant));
+  return parts.substr(0, parts.find_last_not_of('_') + 1) + locale.substr(std::min(locale.find('@'), locale.size()));
+}
+
+std::optional<std::string> find_locale(std::string_view text) {
+  const std::string wanted = ascii_lower(replace_all(trim(text), "_", "-"));
+  const std::string tagged = locale_of_tag(wanted);
   // ICU gives the code back when it has no name for it.
-  const std::string_view code = tagged.getLanguage();
-  if (U_SUCCESS(status) != 0 && !code.empty() && !is_one_of(code, "und mul zxx") && language_name(tagged) != code) {
+  const std::string code = part_of_locale(tagged, uloc_getLanguage);
+  if (!code.empty() && !is_one_of(code, "und mul zxx") && language_name(tagged) != code) {
     return tagged;
   }
-  for (const char* const* known = icu::Locale::getISOLanguages(); *known != nullptr; ++known) {
-    if (icu::Locale locale(*known); ascii_lower(language_name(locale)) == wanted) {
-      return locale;
+  for (const char* const* known = uloc_getISOLanguages(); *known != nullptr; ++known) {
+    if (ascii_lower(language_name(*known)) == wanted) {
+      return *known;
     }
   }
   return std::nullopt;
@@ -56,23 +93,24 @@ std::optional<Language> Language::parse(std::string_view text) {
   if (!locale) {
     return std::nullopt;
   }
-  UErrorCode status = U_ZERO_ERROR;
-  icu::UnicodeString name;
   Language language{
-      .tag = locale->toLanguageTag<std::string>(status),
-      .code = locale->getLanguage(),
-      .name = utf8(locale->getDisplayName(icu::Locale::getEnglish(), name)),
-      .right_to_left = locale->isRightToLeft() != 0,
+      .tag = written_by_icu<char>(ULOC_FULLNAME_CAPACITY,
+                                  [&](char* buffer, int32_t room, UErrorCode* status) {
+                                    return uloc_toLanguageTag(locale->c_str(), buffer, room, 0, status);
+                                  }),
+      .code = part_of_locale(*locale, uloc_getLanguage),
+      .name = language_name(*locale, "en", uloc_getDisplayName),
+      .right_to_left = uloc_isRightToLeft(locale->c_str()) != 0,
   };
-  icu::Locale likely = *locale;
-  likely.addLikelySubtags(status);
+  UErrorCode status = U_ZERO_ERROR;
   std::array<UScriptCode, 4> scripts{};
-  const int count = uscript_getCode(likely.getName(), scripts.data(), scripts.size(), &status);
+  const int count =
+      uscript_getCode(part_of_locale(*locale, uloc_addLikelySubtags).c_str(), scripts.data(), scripts.size(), &status);
   language.scripts.assign(scripts.begin(), scripts.begin() + (U_SUCCESS(status) != 0 ? count : 0));
   if (std::ranges::count(language.scripts, USCRIPT_BOPOMOFO) > 0 || language.code == "yue") {
     language.scripts.push_back(USCRIPT_HAN);
   }
-  if (language.code == "sr" && std::string_view(locale->getScript()).empty()) {
+  if (language.code == "sr" && part_of_locale(*locale, uloc_getScript).empty()) {
     language.scripts = {USCRIPT_CYRILLIC, USCRIPT_LATIN};
   }
   language.spaces_between_sentences = !is_one_of(language.code, "ja zh yue");
@@ -86,11 +124,10 @@ bool Language::writes(char32_t letter) const {
 }
 
 std::string Language::sample_words() const {
-  const icu::Locale reader(tag.c_str());
   std::string words;
-  for (const char* const* known = icu::Locale::getISOLanguages(); *known != nullptr; ++known) {
+  for (const char* const* known = uloc_getISOLanguages(); *known != nullptr; ++known) {
     if (std::string_view(*known).size() == 2) {
-      words += language_name(icu::Locale(*known), reader) + (spaces_between_sentences ? " " : "");
+      words += language_name(*known, tag) + (spaces_between_sentences ? " " : "");
     }
   }
   return words;

@@ -1,6 +1,5 @@
 #include "text/plain_letters.hpp"
 
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
@@ -9,6 +8,7 @@
 #include <array>
 
 #include "text/unicode.hpp"
+#include "text/utf16.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -49,13 +49,6 @@ bool changes_spelling(char32_t unseen, char32_t base) {
   return is_joiner && base >= U'\u0600' && script != USCRIPT_COMMON && uscript_isCased(script) == 0 && !is_east_asian;
 }
 
-void append_letters_of(std::string& text, char32_t shape) {
-  UErrorCode status = U_ZERO_ERROR;
-  icu::Normalizer2::getNFKCInstance(status)
-      ->normalize(icu::UnicodeString(static_cast<UChar32>(shape)), status)
-      .toUTF8String(text);
-}
-
 }  // namespace
 
 std::string plain_letters(std::string_view text) {
@@ -82,7 +75,8 @@ std::string plain_letters(std::string_view text) {
       plain += '-';
       base = U'-';
     } else if (is_shape_of_letters(character)) {
-      append_letters_of(plain, base = character);
+      plain += normalized(text.substr(start, at - start), unorm2_getNFKCInstance);
+      base = character;
     } else if (character != k_kashida || !is_letter(base) || !is_letter(character_at(text, at))) {
       plain += text.substr(start, at - start);
       base = character;

@@ -1,10 +1,11 @@
 #include "text/typography.hpp"
 
 #include <unicode/ulocdata.h>
-#include <unicode/unistr.h>
 
 #include <array>
+#include <memory>
 
+#include "text/alphabet.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -37,7 +38,8 @@ constexpr std::array<Convention, 12> k_conventions{{
 
 std::string locale_quotes(const Language& language) {
   UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalULocaleDataPointer data(ulocdata_open(language.tag.c_str(), &status));
+  const std::unique_ptr<ULocaleData, decltype(&ulocdata_close)> data(ulocdata_open(language.tag.c_str(), &status),
+                                                                     ulocdata_close);
   // For a language that it does not know, ICU answers with the user's own.
   if (U_FAILURE(status) != 0 || status == U_USING_DEFAULT_WARNING) {
     return "“”‘’";
@@ -46,8 +48,8 @@ std::string locale_quotes(const Language& language) {
   for (const auto kind :
        {ULOCDATA_QUOTATION_START, ULOCDATA_QUOTATION_END, ULOCDATA_ALT_QUOTATION_START, ULOCDATA_ALT_QUOTATION_END}) {
     std::array<UChar, 4> mark{};
-    ulocdata_getDelimiter(data.getAlias(), kind, mark.data(), mark.size(), &status);
-    icu::UnicodeString(mark[0]).toUTF8String(quotes);
+    ulocdata_getDelimiter(data.get(), kind, mark.data(), mark.size(), &status);
+    append_character(quotes, mark[0]);
   }
   return quotes;
 }

@@ -1,14 +1,13 @@
 #include "text/unicode.hpp"
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
-#include <unicode/unistr.h>
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 
+#include "text/alphabet.hpp"
+#include "text/utf16.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -173,12 +172,7 @@ std::string fold_case(std::string_view text) {
   if (std::ranges::all_of(text, [](char byte) { return U8_IS_SINGLE(byte); })) {
     return ascii_lower(text);  // the same, and every word of a book comes here many times
   }
-  std::string folded;
-  icu::StringByteSink<std::string> sink(&folded);
-  UErrorCode status = U_ZERO_ERROR;
-  icu::Normalizer2::getNFKCCasefoldInstance(status)->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())},
-                                                                   sink, nullptr, status);
-  return folded;
+  return normalized(text, unorm2_getNFKCCasefoldInstance);
 }
 
 std::string with_capital_of(std::string_view word, std::string_view model) {
@@ -187,7 +181,7 @@ std::string with_capital_of(std::string_view word, std::string_view model) {
   }
   size_t rest = 0;
   std::string capital;
-  icu::UnicodeString(u_totitle(static_cast<UChar32>(next_character(word, rest)))).toUTF8String(capital);
+  append_character(capital, u_totitle(static_cast<UChar32>(next_character(word, rest))));
   return capital.append(word.substr(rest));
 }
 

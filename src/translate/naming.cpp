@@ -334,6 +334,11 @@ fs::path take_in_names(Project& project, const Settings& settings, Observer& obs
   ProjectGlossary glossary(project);
   if (!settings.glossary.empty()) {
     glossary.remember_given(settings.glossary);
+  } else if (const std::string given = project.store().property(Property::given_glossary);
+             is_of_another_system(given) && !fs::exists(project.locate(given))) {
+    throw InputError(
+        "{}: this book's names are in that file, on another system. Copy it to {}, or name it with --glossary", given,
+        path_text(project.locate(given)));
   }
   // A mistake in any file is found now, and a row that a person has added is noted, in case they delete it again.
   take_in_saves(project, observer);

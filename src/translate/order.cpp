@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "platform/shell_words.hpp"
 #include "project/output.hpp"
 #include "project/remembered_settings.hpp"
 #include "text/unicode.hpp"
-#include "util/shell_words.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -115,8 +115,7 @@ Order prepare_order(const fs::path& named, const GivenOrder& given) {
   order.book = is_resumed ? as_from_here(project.book_file()) : named;
   if (is_same_file(order.book, project.source_copy()) &&
       !is_same_file(order.book, to_path(project.store().property(Property::source_path)))) {
-    order.lost_book =
-        as_from_here(fs::canonical(order.project).parent_path() / to_path(project.book_name()).filename());
+    order.lost_book = as_from_here(real_path(order.project).parent_path() / to_path(project.book_name()).filename());
   }
   take_over_settings(order, project, given, is_resumed);
   return order;

@@ -77,7 +77,7 @@ Translator::Translator(const Settings& settings, Observer& observer)
 
 Delivery Translator::translate(const Order& order, QueueTicket& ticket) {
   const Hooks& hooks = m_settings.hooks;
-  Environment variables{{"TOMEGLOT_BOOK", path_text(order.book)}};
+  Environment variables{{"TOMEGLOT_BOOK", native_text(order.book)}};
   try {
     Delivery delivery = work_on(order, ticket, variables);
     const Report::Counts& counts = delivery.report.counts;
@@ -118,13 +118,13 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
     choose_languages(order, source, std::nullopt);
   }
 
-  ticket.claim(path_text(fs::weakly_canonical(fs::absolute(folder))));  // book.txt and book.epub have one project
+  ticket.claim(path_text(real_path(folder)));  // book.txt and book.epub have one project
   Project project(folder, Project::Access::run);
   if (!m_settings.series.empty() || project.is_in_series()) {
     ticket.wait_for_earlier();  // a volume builds on the finished text of those before it
   }
   const ProgressFile::ProgressScope progress_scope(m_observer, folder);
-  variables.insert({{"TOMEGLOT_PROJECT", path_text(folder)}, {"TOMEGLOT_OUTPUT", path_text(output)}});
+  variables.insert({{"TOMEGLOT_PROJECT", native_text(folder)}, {"TOMEGLOT_OUTPUT", native_text(output)}});
   check_output(output, source, project);
   const auto stored = project.languages();
   const LanguagePair languages = choose_languages(order, source, stored);
@@ -172,7 +172,7 @@ Delivery Translator::work_on(const Order& order, QueueTicket& ticket, Environmen
   const auto run = timeline.is_begun() ? read_run_report(folder) : std::nullopt;
   ticket.wait_for_earlier();
   if (options.mode == Mode::glossary) {
-    variables["TOMEGLOT_OUTPUT"] = path_text(glossary_file);
+    variables["TOMEGLOT_OUTPUT"] = native_text(glossary_file);
     project.back_up(m_observer);
     return {glossary_file, current_report(project), true, run};
   }

@@ -462,7 +462,7 @@ def test_from_an_empty_home_to_a_downloaded_book_by_clicks(machine, open_tab):
 
 
 def test_a_set_up_that_cannot_go_on_says_what_to_do_on_the_page(machine, open_tab):
-    machine.add_to_bus("0000:01:00.0", "0x10de")
+    machine.install("nvidia-smi", "#!/bin/sh\necho NVIDIA-SMI has failed; exit 9\n")
     machine.program.write(scenes_of("Morrin"))
     page = open_tab(Review(machine.program))
     expect(page.get_by_role("radio", name="Mend the NVIDIA driver")).to_be_checked()

@@ -29,7 +29,7 @@ int main(int, char** arguments) {
   path += ".old";
   std::vector<fs::path> paths{path.stem(), path.extension()};
   std::ranges::sort(paths);
-  const std::u8string good = fs::absolute(path).u8string();
+  const std::u8string good = path.filename().u8string();
 
   path = path / name;  // text becomes a path
   path = name;  // text becomes a path
@@ -52,6 +52,9 @@ int main(int, char** arguments) {
   ::umask(0);  // a call to umask
   const pid_t child = 0;  // a name from a system header
   fs::exists("/proc/meminfo");  // a system folder
+  fs::canonical(path);  // a call that loses a network share
+#ifdef _WIN32  // code for one system
+#endif
 }
 """
 

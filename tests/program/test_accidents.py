@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.books import chaptered, prose
-from support.program import wait_until
+from support.program import quoted, wait_until
 from support.review import Review
 from support.scripted_server import translate
 from support.stories import forget_requests, scenes_of, work_of
@@ -190,7 +190,7 @@ def test_a_run_goes_on_with_the_style_and_the_output_that_it_had(tomeglot, trans
     first = translator.of("draft")[0]
     forget_requests(translator)
     result = tomeglot.run(*(["translate", PROJECT] if by_project else tomeglot.command()))
-    assert "style 'Like a saga.'" in result.stderr and "output book.fb2" in result.stderr
+    assert f"style {quoted('Like a saga.')}" in result.stderr and "output book.fb2" in result.stderr
     assert "Like a saga." in first.system
     assert [request.system for request in translator.of("draft")] == [first.system]
     assert translate("Chapter 2") in (tomeglot.folder / "book.fb2").read_text()

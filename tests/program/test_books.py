@@ -1,6 +1,7 @@
 """Plain text and EPUB, in and out."""
 
 import hashlib
+import html.entities
 import json
 import random
 import re
@@ -36,6 +37,15 @@ def test_plain_text_keeps_its_layout(tomeglot, ending):
     (tomeglot.folder / "book.txt").write_bytes(text.replace("\n", ending).encode())
     tomeglot.translate("--set", "chunk_tokens=200")
     assert (tomeglot.folder / "book.ru.txt").read_bytes() == translate(text).replace("\n", ending).encode()
+
+
+def test_entities_are_read_as_a_browser_reads_them(tomeglot, translator):
+    letters = [f"&{name}" for name, text in html.entities.html5.items() if text.isalpha() and ord(text[0]) < 0x250]
+    lines = [f"The sign {name} stood there." for name in letters if len(name) < 8][::4]
+    lines += ["Tom &#151; &#x2014; &#8212 and Ann &copy2031.", "It is &notit; and R&D; &nosuch; or &#;"]
+    (tomeglot.folder / "book.html").write_text("<body><br>" + "".join(f"<p>{line}" for line in lines))
+    tomeglot.translate("--mode", "draft", "--skip", "summary", "--skip", "glossary", book="book.html", code=None)
+    assert {text for request in translator.of("draft") for text in request.paragraphs} == set(map(html.unescape, lines))
 
 
 def test_a_model_that_changes_nothing_gives_the_same_bytes(tomeglot, translator):

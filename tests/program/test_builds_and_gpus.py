@@ -1,5 +1,6 @@
 """Kinds of llama-server and of GPU. The stand-ins print what the sources of llama.cpp and ik_llama.cpp do."""
 
+import re
 import subprocess
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from support import full_size_models as models
 from support.books import prose
 from support.fake_machine import P40, RTX_3060, say, server_script
+from support.program import ON_WINDOWS
 
 MIB = 1 << 20
 RADEON = "Vulkan1: AMD Radeon RX 7800 XT (RADV NAVI32) (16368 MiB, 16000 MiB free)"
@@ -61,7 +63,7 @@ def test_llama_serve_is_found_and_run(tomeglot, rig):
     tomeglot.write(prose(1))
     tomeglot.translate("--model", "writer.gguf")
     assert len(rig.launches) == 1
-    assert "/llama serve --model" in tomeglot.run("rig", "plan", "--model", "writer.gguf").stdout
+    assert re.search(r'[/\\]llama(\.exe")? serve --model', tomeglot.run("rig", "plan", "--model", "writer.gguf").stdout)
 
 
 def test_another_program_called_llama_is_passed_over(machine):
@@ -77,7 +79,9 @@ def test_ik_llama_gets_its_own_spellings(machine, qwen):
     flags = server["flags"]
     assert (flags["--gpu-layers"], flags["--flash-attn"]) == ("999", "on") and "--ctx-checkpoints" in flags
     assert not flags.keys() & {"--fit", "--model-draft", "--n-gpu-layers"}
-    assert server["command"].endswith('--api-key "${TOMEGLOT_RIG_KEY:?}"')
+    assert server["command"].endswith(
+        '--api-key "%TOMEGLOT_RIG_KEY%"' if ON_WINDOWS else '--api-key "${TOMEGLOT_RIG_KEY:?}"'
+    )
     assert "unfit-build" not in machine.findings(*qwen)
 
 
@@ -132,7 +136,7 @@ def test_the_last_driver_for_a_gt_710_rules_out_cuda_12(machine):
         *({key: value for key, value in gpu.items() if key != "compute_cap"} | old for gpu in (GT_710, P40))
     )
     steps = machine.findings()["no-llama-server"]["remedy"]
-    assert "-DGGML_VULKAN=ON" in steps and "driver 525" in steps and "GGML_CUDA" not in steps
+    assert "-DGGML_VULKAN=ON" in steps and ("driver 525" in steps or ON_WINDOWS) and "GGML_CUDA" not in steps
 
 
 @pytest.mark.parametrize(("glibc", "declared"), [("2.41", ["cospi", "sinpi"]), ("2.43", ["cospi", "sinpi", "rsqrt"])])

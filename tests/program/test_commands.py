@@ -50,7 +50,7 @@ def test_one_bad_book_does_not_stop_a_queue(tomeglot):
 def test_hooks_get_their_facts_as_text(tomeglot, translator, proofreader):
     name = "it's $(touch pwned).txt"
     tomeglot.write(prose(1), name)
-    hook = 'echo "$TOMEGLOT_EVENT|$TOMEGLOT_BOOK|$TOMEGLOT_MESSAGE" >> events; echo noise; exit 7'
+    hook = tomeglot.hook('echo "$TOMEGLOT_EVENT|$TOMEGLOT_BOOK|$TOMEGLOT_MESSAGE" >> events; echo noise; exit 7')
     flags = ["--on-finish", hook, "--on-failure", hook]
     result = tomeglot.translate("gone.txt", *flags, book=name, code=2)
     tomeglot.write(prose(1))
@@ -95,7 +95,7 @@ def test_progress_is_one_live_line_on_a_terminal(tomeglot, translator):
     shown = os.read(screen, 65536).decode()
     os.close(screen)
     assert re.search(r"\r\x1b\[K\d+%[^\n]*ch 1/\d draft \d+ tok/s", shown)
-    assert shown.endswith("\r\x1b[K")
+    assert shown.removesuffix("\x1b[?25h").endswith("\r\x1b[K")  # Wine shows the cursor again
 
 
 def test_flags_win_over_the_environment_which_wins_over_the_file(tomeglot, translator):

@@ -20,6 +20,7 @@ from support.other_books import (
     write_docx,
     write_zip,
 )
+from support.program import ON_WINDOWS
 from support.scripted_server import translate
 
 QUICK = ("--mode", "draft", "--skip", "glossary")
@@ -232,4 +233,6 @@ def test_a_kindle_book_comes_in_through_calibre(tomeglot):
 def test_a_missing_converter_is_named_with_how_to_get_it(tomeglot, name, content, package):
     (tomeglot.folder / name).write_bytes(content)
     tomeglot.environment["PATH"] = str(tomeglot.folder)
-    assert f"apt install {package}" in tomeglot.translate(book=name, code=2).stderr
+    assert ("winget install" if ON_WINDOWS else f"apt install {package}") in tomeglot.translate(
+        book=name, code=2
+    ).stderr

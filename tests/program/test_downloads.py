@@ -14,6 +14,7 @@ from support import full_size_models
 from support.books import prose
 from support.fake_hub import FakeHub
 from support.program import wait_until
+from support.terminal import answer_question, read_until
 
 
 def named(address, role="translator"):
@@ -58,13 +59,9 @@ def test_a_terminal_is_asked(tomeglot, hub, answer, code):
     ours, theirs = pty.openpty()
     tomeglot.environment["TERM"] = "xterm"
     process = tomeglot.start(*tomeglot.command(*MODEL), stdin=theirs, stderr=theirs)
-    shown = b""
-    while b"[y/N]" not in shown:
-        shown += os.read(ours, 4096)
-    assert b"Download about 2.0 GiB?" in shown
-    os.write(ours, f"{answer}\n".encode())
-    while code == 0 and b"[####################] 100%" not in shown:
-        shown += os.read(ours, 4096)
+    assert b"Download about 2.0 GiB?" in answer_question(ours, answer)
+    if code == 0:
+        read_until(ours, b"[####################] 100%")
     tomeglot.finish(process, code)
     assert hub.file.exists() == (code == 0)
     os.close(ours)

@@ -172,12 +172,12 @@ def test_failures_that_an_earlier_release_left_are_tried_again(tomeglot, proofre
 
 
 class TestBusyServers:
-    HOOK = ("--on-stall", 'echo "$TOMEGLOT_MESSAGE" >> stalls')
+    HOOK = 'echo "$TOMEGLOT_MESSAGE" >> stalls'
 
     @pytest.mark.parametrize("status", [429, 503])
     def test_a_long_wait_is_shown_with_its_cause(self, tomeglot, translator, status):
         translator.on("draft", HttpError(status, "slow down", headers={"Retry-After": 3600}))
-        run = tomeglot.start(*tomeglot.command(*self.HOOK))
+        run = tomeglot.start(*tomeglot.command("--on-stall", tomeglot.hook(self.HOOK)))
         notice = next(line for line in run.stderr if "asks for a wait" in line)
         assert f"(HTTP {status}: slow down). Its work is paused for 3600 seconds" in notice
         progress = tomeglot.folder / "book.ru.tomeglot/progress.json"
@@ -189,7 +189,7 @@ class TestBusyServers:
     @pytest.mark.slow
     def test_a_request_that_is_too_large_for_the_limit_is_split(self, tomeglot, translator):
         translator.on("draft", then=lambda request: HttpError(429) if len(request.paragraphs) > 2 else None)
-        tomeglot.translate(*ONE_TRY, *self.HOOK)
+        tomeglot.translate(*ONE_TRY, "--on-stall", tomeglot.hook(self.HOOK))
         assert (tomeglot.result(), tomeglot.findings()) == (GOOD, [])
         assert (tomeglot.folder / "stalls").exists()
 

@@ -10,6 +10,7 @@ import pytest
 from support.program import wait_until
 from support.review import Review
 from support.stories import forget_requests, scenes_of
+from support.terminal import answer_question
 
 PROJECT = "book.ru.tomeglot"
 NAMES = {"Morrin": "Моррин", "Velda": "Велда", "Tuck": "Тук", "Osric": "Осрик", "Brand": "Бранд", "Ilsa": "Ильза"}
@@ -234,9 +235,9 @@ class TestMassChanges:
     def test_a_terminal_is_asked(self, tomeglot, answer, code):
         drafted_with(tomeglot, "glossary").write_text(self.SORTED)
         keyboard, terminal = pty.openpty()
-        os.write(keyboard, f"{answer}\n".encode())
-        assert tomeglot.start(*tomeglot.command("--mode", "draft"), stdin=terminal, stderr=terminal).wait(60) == code
-        assert b"Apply these changes?" in os.read(keyboard, 65536)
+        process = tomeglot.start(*tomeglot.command("--mode", "draft"), stdin=terminal, stderr=terminal)
+        assert b"Apply these changes?" in answer_question(keyboard, answer)
+        assert process.wait(60) == code
         assert ("Бранд" in tomeglot.result()[0]) == (answer == "y")
         os.close(keyboard)
         os.close(terminal)

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from support.program import Program
+from support.program import Program, quoted
 from support.scripted_server import ScriptedServer
 
 ENV = """# A comment
@@ -53,7 +53,8 @@ def test_every_setting_is_carried_over_or_named(tomeglot: Program, encoding: str
     }
     assert "s3cret" not in result.stdout + result.stderr
     assert all(
-        part in result.stderr for part in ("TOMEGLOT_TRANSLATOR_KEY", ": NER.", "translate 'books/my book.epub'")
+        part in result.stderr
+        for part in ("TOMEGLOT_TRANSLATOR_KEY", ": NER.", "translate " + quoted("books/my book.epub"))
     )
 
 

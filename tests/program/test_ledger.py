@@ -36,7 +36,9 @@ def test_a_book_that_is_all_read_is_complete(tomeglot):
 
 
 def test_unread_text_is_listed_by_a_run_by_status_and_by_export(tomeglot, diagram):
-    said = tomeglot.translate("--on-failure", 'echo "$TOMEGLOT_MESSAGE" > hook', book=diagram, code=3).stdout
+    said = tomeglot.translate(
+        "--on-failure", tomeglot.hook('echo "$TOMEGLOT_MESSAGE" > hook'), book=diagram, code=3
+    ).stdout
     assert "but it is incomplete" in said
     assert LISTED in said
     assert (tomeglot.folder / "hook").read_text() == "1 of 1 paragraph translated; 14 letters not read\n"

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from support.program import BINARY, ROOT
+from support import wine
+from support.program import BINARY, ON_WINDOWS, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").glob("*.md"))]
 CODE_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -41,7 +42,8 @@ def examples_of(page: Path) -> Iterator[list[str]]:
 @cache
 def flags_by_command(command: str = "") -> dict[str, set[str]]:
     """Of each command that has no subcommands, by its --help."""
-    text = subprocess.run([BINARY, *command.split(), "--help"], capture_output=True, text=True, check=True).stdout
+    launcher = ["env", *map("=".join, wine.for_wine().items()), "wine"] if ON_WINDOWS else []
+    text = subprocess.check_output([*launcher, BINARY, *command.split(), "--help"], text=True)
     listed = text.partition("Subcommands:\n")[2].split("\n\n")[0]
     if names := re.findall(r"^  (\S+)", listed, re.MULTILINE):
         return {key: flags for name in names for key, flags in flags_by_command(f"{command} {name}".strip()).items()}

@@ -4,7 +4,9 @@ from support.books import prose
 from support.program import wait_until
 from support.scripted_server import HttpError, Reply
 
-RESTART = ["--set", 'translator.restart=echo "$TOMEGLOT_SERVER" >> restarts']
+
+def restart_flags(tomeglot):
+    return ["--set", "translator.restart=" + tomeglot.hook('echo "$TOMEGLOT_SERVER" >> restarts')]
 
 
 def restarts(tomeglot):
@@ -15,14 +17,14 @@ def restarts(tomeglot):
 def test_it_runs_for_a_frozen_server(tomeglot, translator):
     translator.on("draft", Reply(then="silence"))
     tomeglot.write(prose(2))
-    tomeglot.translate(*RESTART, "--set", "stages.draft.timeout=2")
+    tomeglot.translate(*restart_flags(tomeglot), "--set", "stages.draft.timeout=2")
     assert restarts(tomeglot) == [translator.url]
 
 
 def test_it_runs_for_a_server_that_is_down_from_the_start(tomeglot, translator):
     translator.stop()
     tomeglot.write(prose(2))
-    process = tomeglot.start(*tomeglot.command(*RESTART))
+    process = tomeglot.start(*tomeglot.command(*restart_flags(tomeglot)))
     wait_until(lambda: restarts(tomeglot))
     translator.start()
     tomeglot.finish(process)
@@ -33,5 +35,5 @@ def test_it_does_not_run_for_a_busy_server_or_for_the_other_role(tomeglot, trans
     translator.on("draft", HttpError(503))
     proofreader.on("review", Reply(then="silence"))
     tomeglot.write(prose(2))
-    tomeglot.translate(*RESTART, "--set", "stages.review.timeout=1")
+    tomeglot.translate(*restart_flags(tomeglot), "--set", "stages.review.timeout=1")
     assert restarts(tomeglot) == []

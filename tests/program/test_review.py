@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from support.books import as_text, prose
-from support.program import wait_until
+from support.program import ON_WINDOWS, wait_until
 from support.review import Review
 from support.scripted_server import HttpError, ScriptedServer, translate
 
@@ -61,7 +61,7 @@ def test_a_second_start_opens_the_page_of_the_first(tomeglot):
     assert tomeglot.run("review").stdout.strip() == review.address
     wait_until((tomeglot.folder / "opened").exists)
     assert (tomeglot.folder / "opened").read_text().strip() == review.address
-    assert (tomeglot.folder / "data/tomeglot/review").stat().st_mode & 0o077 == 0
+    assert ON_WINDOWS or (tomeglot.folder / "data/tomeglot/review").stat().st_mode & 0o077 == 0
 
 
 def test_dropped_books_stay_in_the_library_and_a_bad_one_leaves_nothing(tomeglot):

@@ -7,7 +7,7 @@ import pytest
 
 from support.books import as_text, chaptered, prose
 from support.processes import descendants, read_proc
-from support.program import wait_until
+from support.program import ON_WINDOWS, wait_until
 from support.review import Review
 from support.scripted_server import ScriptedServer, translate
 from support.stories import scenes_of
@@ -187,6 +187,10 @@ def test_a_removed_book_keeps_its_edits_until_it_is_deleted(tomeglot, review, tr
     alone.call("remove", {}, 400)
     review.call("remove", {})
     assert not alone.call("state")["running"]
+    if ON_WINDOWS:
+        assert "another program has it open" in review.call("delete", {}, 400)["error"]
+        alone.call("/api/quit", {})
+        tomeglot.finish(alone.process)
     review.call("delete", {})
     assert list(folder.parent.iterdir()) == []
 

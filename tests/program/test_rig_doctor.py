@@ -162,7 +162,7 @@ def test_finding(machine: Machine, shelf: Path, kind: str, words: str, sick: Cas
 
 
 def test_a_sound_machine_has_no_findings_and_its_cards_are_only_asked(machine: Machine, shelf: Path) -> None:
-    assert SOUND.findings(machine, shelf).keys() <= {"lock-limit"}  # which is this machine's own
+    assert SOUND.findings(machine, shelf).keys() <= {"lock-limit", "addon-for-linux"}  # this machine's own
     assert Case(card={"ecc.mode.current": "Enabled"}).findings(machine, shelf)
     assert all(call.startswith("--query-gpu=") for call in (machine.bin / "nvidia-smi.calls").read_text().splitlines())
 

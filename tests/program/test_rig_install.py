@@ -11,7 +11,18 @@ import pytest
 from support import simulated_rig, tiny_models
 from support.fake_hub import FakeHub
 from support.fake_machine import P40, RTX_3060, say, server_script
-from support.llama_release import CPU, CUDA, CUDA_LIBRARIES, VULKAN, LlamaRelease, pack, real_build
+from support.llama_release import (
+    CPU,
+    CUDA,
+    CUDA_LIBRARIES,
+    EXE,
+    VULKAN,
+    LlamaRelease,
+    for_this_system,
+    pack,
+    real_build,
+)
+from support.program import ON_WINDOWS
 from support.real_servers import free_port
 
 pytestmark = pytest.mark.slow  # They start a real llama-server.
@@ -65,17 +76,22 @@ def test_nothing_is_fetched_or_asked_of_the_host_without_consent(machine, releas
     machine.add_cards(P40)
     errors = machine.program.run("rig", "up", code=1).stderr
     assert all(name in errors for name in (CUDA, CUDA_LIBRARIES, VULKAN, ".gguf", "Add --yes"))
-    assert "Add --yes to download about 756 MiB" in machine.program.run("rig", "install", code=1).stderr
+    assert (
+        f"Add --yes to download about {677 if ON_WINDOWS else 756} MiB"
+        in machine.program.run("rig", "install", code=1).stderr
+    )
     assert release.requests == [] and not folder_of(machine).exists()
 
 
 def test_the_real_server_is_fetched_once_and_then_found(machine, release):
     program = install(machine).stdout.strip()
-    assert program == str(folder_of(machine) / "official/llama-server")
+    assert program == str(folder_of(machine) / f"official/llama-server{EXE}")
     assert machine.plan()["llama_server"] == program
     assert json.loads(machine.program.run("rig", "install", "--json").stdout) == {"llama_server": program}
     assert release.fetched == [CPU]
-    assert files_of(machine).keys() == {f"official/{name}" for name in [*real_build(), "tomeglot-build.txt"]}
+    assert files_of(machine).keys() == {
+        f"official/{name}" for name in [*for_this_system(real_build()), "tomeglot-build.txt"]
+    }
 
 
 def test_the_servers_come_up_on_a_machine_that_had_none(machine, release):
@@ -83,7 +99,9 @@ def test_the_servers_come_up_on_a_machine_that_had_none(machine, release):
     flags = ["--model", model, "--context", 512, "--set", "rig.addon=false", "--port", free_port()]
     process = machine.program.start("rig", "up", "--yes", "--json", *flags)
     try:
-        assert json.loads(process.stdout.readline() or process.stderr.read())["servers"][0]["model"] == str(model)
+        assert json.loads(process.stdout.readline() or process.stderr.read())["servers"][0]["model"].endswith(
+            str(model)
+        )
     finally:
         machine.program.stop_all()
     assert release.fetched == [CPU]
@@ -140,7 +158,8 @@ def test_no_model_is_fetched_until_a_build_has_run_on_the_gpu(machine, release):
     release.add_build(CUDA, server_script(system="CUDA : ARCHS = 750,860 |"))
     release.add_build(VULKAN, server_script(devices=[]))
     errors = machine.program.run("rig", "up", "--yes", code=1).stderr
-    reasons = ["unsupported toolchain", "has CUDA code for 750,860 only", "ARCHITECTURES=61", "install libvulkan1"]
+    reasons = ["unsupported toolchain", "has CUDA code for 750,860 only"]
+    reasons += ["ARCHITECTURES=61", "the latest driver" if ON_WINDOWS else "install libvulkan1"]
     assert sorted(reasons, key=errors.index) == reasons
     assert files_of(machine) == {} and not list(machine.folder.rglob("*.gguf*"))
 
@@ -169,7 +188,7 @@ def test_of_a_fetched_and_an_own_build_the_later_is_used(machine, release, serve
     own.parent.mkdir()
     own.write_text(server_script(devices=[]))
     own.chmod(0o755)
-    assert machine.plan()["llama_server"] == str(own)
+    assert machine.plan()["llama_server"] == f"{own}{EXE}"
     install(machine)
     assert machine.plan()["llama_server"] == fetched and own.exists()
 
@@ -207,7 +226,7 @@ def test_a_bad_archive_or_a_full_disk_leaves_all_as_it_was(machine, release, arc
     earlier.parent.mkdir(parents=True)
     earlier.write_text("an earlier release")
     release.archives[CPU], release.claims = archive(machine.folder), claims
-    assert report in install(machine, code=1, preexec_fn=limit_files).stderr
+    assert report in install(machine, code=1, preexec_fn=limit_files if "too large" in report else None).stderr
     assert files_of(machine) == {"official/llama-server": b"an earlier release"}
     assert not list(machine.folder.rglob("escaped"))
 

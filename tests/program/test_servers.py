@@ -164,7 +164,7 @@ def test_an_outage_pauses_the_work_and_spends_no_try(tomeglot, translator, outag
         return outage or Reply("[1] Обр", then="drop")
 
     translator.on("draft", go_down)
-    hook = 'echo "$TOMEGLOT_EVENT $TOMEGLOT_SERVER" >> stalls'
+    hook = tomeglot.hook('echo "$TOMEGLOT_EVENT $TOMEGLOT_SERVER" >> stalls')
     process = tomeglot.start(*tomeglot.command("--set", "tries=1", "--on-stall", hook))
     stalls = tomeglot.folder / "stalls"
     wait_until(stalls.exists)
@@ -194,7 +194,7 @@ def test_an_unpaid_bill_is_not_waited_out(tomeglot, translator):
 @pytest.mark.slow
 def test_a_stall_is_broken_off_and_asked_again(tomeglot, translator, manner):
     translator.on("draft", Reply("[1] Нач", then=manner))
-    result = tomeglot.translate("--set", "stages.draft.timeout=2", "--on-stall", "touch stalled")
+    result = tomeglot.translate("--set", "stages.draft.timeout=2", "--on-stall", "echo > stalled")
     assert "no progress for 2 seconds" in result.stderr
     assert (tomeglot.folder / "stalled").exists()
     assert tomeglot.result() == GOOD

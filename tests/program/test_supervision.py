@@ -11,7 +11,7 @@ import pytest
 
 from support.books import chaptered, prose
 from support.processes import descendants, is_alive
-from support.program import wait_until
+from support.program import ON_WINDOWS, wait_until
 from support.real_servers import free_port
 from support.scripted_server import translate
 
@@ -201,7 +201,7 @@ def test_a_card_is_never_left_idle_in_silence(tomeglot, rig, build):
     rig.set_cards(24576, **build)
     tomeglot.write(prose(1))
     errors = tomeglot.translate("--yes", code=1).stderr
-    assert "cuda-12.9" in errors and "-DCMAKE_CUDA_ARCHITECTURES=61" in errors
+    assert ("CUDA 12" if ON_WINDOWS else "cuda-12.9") in errors and "-DCMAKE_CUDA_ARCHITECTURES=61" in errors
     assert "download" not in errors and not rig.launches
     assert "on the CPU" in tomeglot.translate(*ONE, "--profile", "cpu").stderr
 

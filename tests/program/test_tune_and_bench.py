@@ -8,7 +8,7 @@ import pytest
 
 from support.books import prose
 from support.probed_server import ADDON
-from support.program import wait_until
+from support.program import ON_WINDOWS, wait_until
 from support.real_servers import free_port
 from support.simulated_rig import BEST, speeds
 
@@ -70,7 +70,7 @@ def test_tuning_keeps_to_its_time(tomeglot, rig):
 
 
 def test_bench_covers_the_whole_context(tomeglot, rig):
-    name = "a<b>&'.gguf"
+    name = "a&'.gguf" if ON_WINDOWS else "a<b>&'.gguf"
     (tomeglot.folder / "reader.gguf").rename(tomeglot.folder / name)
     flags = ["--model", name, "--set", "rig.mtp_depth=2", "--compare-mtp", "--json", "--chart", "chart.svg"]
     drafting, plain = json.loads(tomeglot.run(*BENCH, *flags).stdout)["servers"]

@@ -12,23 +12,48 @@ import shlex
 import shutil
 import tarfile
 import threading
+import zipfile
 from functools import cache
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
+from support import wine
+from support.program import ON_WINDOWS
 from support.scripted_server import QuietServer
 
 TAG = "b12359"
 PROCESSOR = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine())
 CPU, VULKAN, CUDA = (f"llama-{TAG}-bin-ubuntu-{kind}{PROCESSOR}.tar.gz" for kind in ("", "vulkan-", "cuda-12.8-"))
 CUDA_LIBRARIES = f"cudart-{CUDA}"
+if ON_WINDOWS:
+    CPU, VULKAN, CUDA = (f"llama-{TAG}-bin-win-{kind}-x64.zip" for kind in ("cpu", "vulkan", "cuda-12.4"))
+    CUDA_LIBRARIES = "cudart-llama-bin-win-cuda-12.4-x64.zip"
+EXE = ".exe" if ON_WINDOWS else ""
 
 # A file's content, or what a symbolic link points to.
 Entries = dict[str, bytes | Path]
 
 
+def zipped(files: dict[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def for_this_system(entries: Entries) -> Entries:
+    """On Windows there are no links, and the server is a twin of the script."""
+    if not ON_WINDOWS:
+        return entries
+    twin = {"llama-server.exe": (wine.TOOLS / "relay.exe").read_bytes()} if "llama-server" in entries else {}
+    return twin | {name: content for name, content in entries.items() if isinstance(content, bytes)}
+
+
 def pack(entries: Entries, top: str = f"llama-{TAG}") -> bytes:
+    if ON_WINDOWS:
+        return zipped(for_this_system(entries))
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1, format=tarfile.GNU_FORMAT) as archive:
         folder = tarfile.TarInfo(top)
@@ -52,7 +77,7 @@ def real_build() -> Entries:
     assert found, "these tests need a real llama-server on PATH"
     program = Path(found).resolve()
     libraries = sorted(program.parent.glob("lib*.so*"))
-    if not any(file.name.startswith("libggml") for file in libraries):
+    if ON_WINDOWS or not any(file.name.startswith("libggml") for file in libraries):
         return {"llama-server": f'#!/bin/sh\nexec {shlex.quote(str(program))} "$@"\n'.encode(), "LICENSE": b"MIT"}
     return {file.name: file.readlink() if file.is_symlink() else file.read_bytes() for file in [program, *libraries]}
 

@@ -1,11 +1,15 @@
 """Looks at the processes that a program under test has started."""
 
+import re
 from pathlib import Path
+
+# Under Wine a process has no parent on Linux, so support.wine marks the environment that it hands down.
+FAMILY = re.compile(r"WINE_TEST_FAMILY=\w+")
 
 
 def read_proc(pid: int, name: str) -> str:
     try:
-        return Path(f"/proc/{pid}/{name}").read_text()
+        return Path(f"/proc/{pid}/{name}").read_text(errors="replace")
     except OSError:
         return ""
 
@@ -25,6 +29,8 @@ def descendants(pid: int) -> list[int]:
     everyone = [int(path.name) for path in Path("/proc").iterdir() if path.name.isdigit()]
     parents = {each: int(status_of(each).get("PPid", 0)) for each in everyone}
     found = [pid]
+    if family := FAMILY.search(read_proc(pid, "environ")):
+        return [each for each in everyone if each != pid and family[0] in read_proc(each, "environ")]
     for ancestor in found:
         found += [each for each, parent in parents.items() if parent == ancestor]
     return found[1:]

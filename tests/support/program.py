@@ -6,13 +6,16 @@ import os
 import sqlite3
 import subprocess
 import time
+import zlib
 from contextlib import closing
 from pathlib import Path
 
+from support import wine
 from support.books import as_text
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("TOMEGLOT_UNDER_TEST", ROOT / "build/tomeglot")).resolve()
+ON_WINDOWS = BINARY.suffix == ".exe"
 
 
 def wait_until(condition, seconds=60):
@@ -20,6 +23,11 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
+
+
+def quoted(word):
+    """For the program's shell."""
+    return f'"{word}"' if ON_WINDOWS else f"'{word}'"
 
 
 def away_from_the_machine(folder):
@@ -51,7 +59,8 @@ class Program:
     def start(self, *arguments, **options):
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         command = [self.binary, *map(str, arguments)]
-        self.started.append(subprocess.Popen(command, cwd=self.folder, env=self.environment, text=True, **options))
+        launch = wine.WineProcess if self.binary.suffix == ".exe" else subprocess.Popen
+        self.started.append(launch(command, cwd=self.folder, env=self.environment, text=True, **options))
         return self.started[-1]
 
     @staticmethod
@@ -69,6 +78,15 @@ class Program:
 
     def translate(self, *flags, book="book.txt", code=0, **options):
         return self.run(*self.command(*flags, book=book), code=code, **options)
+
+    def hook(self, script):
+        """A command for the program's shell that runs this sh script."""
+        if not ON_WINDOWS:
+            return script
+        file = self.folder / f"hook-{zlib.crc32(script.encode())}"
+        file.write_text(f"#!/bin/sh\n{script}\n")
+        file.chmod(0o755)
+        return f'"{wine.on_drive(file)}.exe"'
 
     def write(self, paragraphs, name="book.txt"):
         (self.folder / name).write_text(as_text(paragraphs))

@@ -30,6 +30,10 @@ std::string names_found(const std::vector<std::string>& terms, std::string_view 
 TEST(Language, TagsNamesAndScripts) {
   EXPECT_EQ(language("Russian").tag, "ru");
   EXPECT_EQ(language("zh_tw").tag, "zh-TW");
+  for (const auto& [given, tag] :
+       {std::pair("iw", "he"), {"ger", "de"}, {"rus", "ru"}, {"sh", "sr-Latn"}, {"en-UK", "en-GB"}}) {
+    EXPECT_EQ(language(given).tag, tag);
+  }
   EXPECT_TRUE(language("zh-TW").writes(U'山'));
   EXPECT_TRUE(language("ja").writes(U'へ'));
   EXPECT_TRUE(language("ko").writes(U'한'));

@@ -134,7 +134,7 @@ bool is_named_as_chapter(const std::string& path) {
 }
 
 std::string stem_of_entry(const std::string& path) {
-  return has_extension(path) ? path_text(without_extension(to_path(path)).generic_u8string()) : path;
+  return has_extension(path) ? path_text(without_extension(to_path(path))) : path;
 }
 
 }  // namespace tomeglot

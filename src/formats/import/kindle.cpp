@@ -1,5 +1,6 @@
 #include "formats/import/converter.hpp"
 #include "formats/import/importers.hpp"
+#include "platform/system.hpp"
 #include "util/error.hpp"
 
 namespace tomeglot {
@@ -31,7 +32,10 @@ void refuse_unreadable_kindle(std::string_view bytes, const fs::path& name) {
 
 LoadedBook import_kindle(std::string_view bytes, const fs::path& name) {
   refuse_unreadable_kindle(bytes, name);
-  const Conversion conversion(bytes, name, "book.mobi", "It comes with Calibre: sudo apt install calibre");
+  const Conversion conversion(
+      bytes, name, "book.mobi",
+      fmt::format("It comes with Calibre: {}",
+                  runs_on_windows() ? "winget install calibre.calibre" : "sudo apt install calibre"));
   return {conversion.run("ebook-convert", {}, "book.epub", {"--no-default-epub-cover"})};
 }
 

@@ -131,13 +131,13 @@ LoadedBook import_folder(const fs::path& folder, std::string_view encoding) {
       throw InputError("{}: the folder has more entries than the limit of {}", path_text(folder), k_most_entries);
     }
     if (!entry.is_directory()) {
-      files.paths.push_back(path_text(entry.path().lexically_relative(folder).generic_u8string()));
+      files.paths.push_back(path_text(entry.path().lexically_relative(folder)));
     }
   }
   ChapterFiles found = find_chapter_files(files);
   return found.chapters.size() == 1 && found.has_unzipped_epub
              ? take_only_book(files, std::move(found))
-             : join_chapters(files, std::move(found), path_text(fs::canonical(folder).filename()), encoding);
+             : join_chapters(files, std::move(found), path_text(real_path(folder).filename()), encoding);
 }
 
 LoadedBook import_archive(std::string_view bytes, const fs::path& name, std::string_view encoding) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "glossary/word_lists.hpp"
-#include "platform/files.hpp"
+#include "platform/system.hpp"
 #include "text/unicode.hpp"
 #include "util/edit_distance.hpp"
 
@@ -31,7 +31,7 @@ bool any_in_bucket(std::string_view bucket, size_t size, const Test& test) {
 
 SystemDictionary::SystemDictionary(const Language& language) : m_stemmer(language) {
   for (const std::string& name : WordLists::of(language).words("dictionaries")) {
-    const fs::path path = fs::path("/usr/share/dict") / to_path(name);
+    const fs::path path = word_list_folder() / to_path(name);
     if (!fs::is_regular_file(path)) {
       continue;
     }

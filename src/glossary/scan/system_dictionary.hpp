@@ -6,7 +6,7 @@
 
 namespace tomeglot {
 
-/// The ordinary words of a language, from the lists in /usr/share/dict. It is empty if none is installed.
+/// The ordinary words of a language, from the lists in `word_list_folder`. It is empty if none is installed.
 ///
 /// A scan asks about a few thousand words. Hashing half a million first would take longer than most scans, so the
 /// words are only sorted into buckets, by their size and their first byte.

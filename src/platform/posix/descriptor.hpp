@@ -7,7 +7,7 @@
 
 #include "platform/files.hpp"
 
-// This folder implements the headers of platform/ for Linux. A port puts a folder of its own beside it.
+// This folder implements the headers of platform/ for Linux.
 namespace tomeglot {
 
 /// Owns a file descriptor, which child processes do not inherit.

@@ -2,20 +2,15 @@
 
 #include <sys/stat.h>
 
-#include <atomic>
 #include <csignal>
 #include <cstdlib>
 
 #include "platform/posix/descriptor.hpp"
+#include "platform/system_files.hpp"
 #include "util/error.hpp"
-#include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
-
-fs::path folder_of(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : fs::path(".");
-}
 
 bool write_all(const Descriptor& file, std::string_view content) {
   while (!content.empty()) {
@@ -28,23 +23,15 @@ bool write_all(const Descriptor& file, std::string_view content) {
   return true;
 }
 
-constexpr std::string_view k_temporary_prefix = ".tomeglot-writing-";
+}  // namespace
 
-/// A killed writer cannot clean up after itself, so the next one does.
-void remove_abandoned_temporaries(const fs::path& folder) {
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with(k_temporary_prefix)) {
-      const auto writer = parse_number<pid_t>(split(std::string_view(name).substr(k_temporary_prefix.size()), '-')[0]);
-      if (writer && *writer > 0 && ::kill(*writer, 0) != 0 && errno == ESRCH) {
-        fs::remove(entry.path(), ignored);
-      }
-    }
-  }
+int64_t own_process_id() {
+  return ::getpid();
 }
 
-}  // namespace
+bool has_ended(int32_t process_id) {
+  return ::kill(process_id, 0) != 0 && errno == ESRCH;
+}
 
 std::string last_system_error() {
   return std::generic_category().message(errno);
@@ -78,10 +65,7 @@ std::string read_file(const fs::path& path, size_t limit) {
 }
 
 void write_file_atomically(const fs::path& path, std::string_view content) {
-  static std::atomic<uint64_t> writes;  // threads share the process id
-  const fs::path folder = folder_of(path);
-  remove_abandoned_temporaries(folder);
-  const fs::path temporary = folder / fmt::format("{}{}-{}", k_temporary_prefix, ::getpid(), ++writes);
+  const fs::path temporary = temporary_beside(path);
   const Descriptor file(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
   if (!file.is_open() || !write_all(file, content) || ::fsync(file.number()) != 0 ||
       ::rename(temporary.c_str(), path.c_str()) != 0) {
@@ -90,26 +74,38 @@ void write_file_atomically(const fs::path& path, std::string_view content) {
     throw Error("{}: cannot write it: {}", path_text(path), cause);
   }
   // Makes the rename durable. Some file systems cannot sync a folder, and the file is whole either way.
-  if (const Descriptor directory(folder, O_RDONLY | O_DIRECTORY); directory.is_open()) {
+  if (const Descriptor directory(folder_of(path), O_RDONLY | O_DIRECTORY); directory.is_open()) {
     ::fsync(directory.number());
   }
 }
 
-void append_to_file(const fs::path& path, std::string_view content) {
-  if (!try_appending(path, content)) {
-    throw Error("{}: cannot write it: {}", path_text(path), last_system_error());
-  }
-}
+GrowingFile::GrowingFile(const fs::path& path)
+    : m_file(std::make_shared<Descriptor>(path, O_WRONLY | O_CREAT | O_APPEND)) {}
 
-bool try_appending(const fs::path& path, std::string_view content) {
-  const Descriptor file(path, O_WRONLY | O_CREAT | O_APPEND);
-  return file.is_open() && write_all(file, content);
+bool GrowingFile::append(std::string_view content) const {
+  return m_file->is_open() && write_all(*m_file, content);
 }
 
 void sync_file(const fs::path& path) {
   if (::fsync(Descriptor(path, O_RDONLY).number()) != 0) {
-    throw Error("{}: cannot write it: {}", path_text(path), last_system_error());
+    fail_to_write(path);
   }
+}
+
+void rename_file(const fs::path& from, const fs::path& to) {
+  if (::rename(from.c_str(), to.c_str()) != 0) {
+    fail_to_write(to);
+  }
+}
+
+void refuse_if_held_open(const fs::path& /*path*/) {}
+
+fs::file_time_type changed_at(const fs::path& path) {
+  return fs::last_write_time(path);
+}
+
+void set_changed_at(const fs::path& path, fs::file_time_type time) {
+  fs::last_write_time(path, time);
 }
 
 void require_writable(const fs::path& path) {

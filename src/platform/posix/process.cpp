@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -10,12 +9,11 @@
 #include <thread>
 
 #include "platform/posix/descriptor.hpp"
+#include "platform/system_files.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
-
-constexpr Seconds k_poll{0.005};
 
 /// Standard input, output and error. Null stands for /dev/null.
 using Streams = std::array<const Descriptor*, 3>;
@@ -80,16 +78,6 @@ std::optional<Exit> reap(pid_t child, int options) {
                              : Exit{.code = WEXITSTATUS(status)};
 }
 
-size_t size_of(const Descriptor& file) {
-  return std::max<off_t>(::lseek(file.number(), 0, SEEK_CUR), 0);
-}
-
-std::string content_of(const Descriptor& file) {
-  std::string content(size_of(file), '\0');
-  content.resize(std::max<ssize_t>(::pread(file.number(), content.data(), content.size(), 0), 0));
-  return content;
-}
-
 }  // namespace
 
 Environment current_environment() {
@@ -101,6 +89,10 @@ Environment current_environment() {
     }
   }
   return environment;
+}
+
+fs::path program_file(const fs::path& name) {
+  return name;
 }
 
 std::optional<fs::path> find_program(const std::string& name, const Environment& environment) {
@@ -123,7 +115,7 @@ std::optional<fs::path> find_program(const std::string& name, const Environment&
 Output output_to_file(const fs::path& path) {
   Output file = std::make_shared<Descriptor>(path, O_WRONLY | O_CREAT | O_TRUNC);
   if (!file->is_open()) {
-    throw Error("{}: cannot write it: {}", path_text(path), last_system_error());
+    fail_to_write(path);
   }
   return file;
 }
@@ -190,43 +182,18 @@ std::optional<Exit> Process::ending() {
   return m_ending;
 }
 
-std::optional<Exit> Process::wait(Seconds limit, const Cancellation& cancellation) {
-  const auto deadline = Clock::now() + limit;
-  while (!ending() && Clock::now() < deadline && cancellation.sleep_for(k_poll)) {
-  }
-  return ending();
-}
-
 void Process::stop(Seconds grace) {
   for (const int number : {SIGTERM, SIGTERM, SIGKILL}) {
     ::kill(-m_group->keeper, number);
     // Not `wait`, which a Ctrl-C cuts short: that is the usual reason to be here.
     for (const auto deadline = Clock::now() + grace; !ending() && Clock::now() < deadline;) {
-      std::this_thread::sleep_for(k_poll);
+      std::this_thread::sleep_for(k_process_poll);
     }
   }
 }
 
 void Process::disown() {
   m_disowned = ending().has_value();
-}
-
-tl::expected<Captured, std::string> capture(const Command& command, Seconds limit) try {
-  const Output output = std::make_shared<Descriptor>(::memfd_create("output", MFD_CLOEXEC));
-  const Output errors = std::make_shared<Descriptor>(::memfd_create("errors", MFD_CLOEXEC));
-  Process process(command, output, errors);
-  const auto deadline = Clock::now() + limit;
-  while (!process.wait(k_poll)) {
-    if (Clock::now() > deadline || received_signal() != 0) {
-      return tl::unexpected(fmt::format("did not finish in {} seconds", limit.count()));
-    }
-    if (size_of(*output) + size_of(*errors) > 16 * k_mebibyte) {
-      return tl::unexpected<std::string>("wrote more than 16 MiB");
-    }
-  }
-  return Captured{*process.ending(), content_of(*output), content_of(*errors)};
-} catch (const Error& error) {
-  return tl::unexpected<std::string>(error.what());
 }
 
 }  // namespace tomeglot

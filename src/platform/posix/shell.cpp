@@ -4,21 +4,12 @@
 
 namespace tomeglot {
 
-tl::expected<void, std::string> run_shell(const std::string& command, const Environment& environment, Seconds limit,
-                                          const Cancellation& cancellation) try {
-  const Output our_errors = std::make_shared<Descriptor>(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3));
-  Process shell({"/bin/sh", {"-c", command}, environment}, our_errors, our_errors);
-  const auto exit = shell.wait(limit, cancellation);
-  if (!exit) {
-    return tl::unexpected<std::string>("was stopped before it finished");
-  }
-  shell.disown();
-  if (!exit->succeeded()) {
-    return tl::unexpected(exit->describe());
-  }
-  return {};
-} catch (const Error& error) {
-  return tl::unexpected<std::string>(error.what());
+Command shell_command(const std::string& command, const Environment& environment) {
+  return {"/bin/sh", {"-c", command}, environment};
+}
+
+Output our_errors() {
+  return std::make_shared<Descriptor>(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3));
 }
 
 void open_in_browser(const std::string& address) {

@@ -37,9 +37,4 @@ void end_by_received_signal() {
   }
 }
 
-void survive_failed_writes() {
-  std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-}
-
 }  // namespace tomeglot

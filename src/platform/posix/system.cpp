@@ -25,6 +25,12 @@ std::string word_in(const fs::path& path, std::string_view label = {}) {
 
 }  // namespace
 
+bool runs_on_windows() {
+  return false;
+}
+
+void stay_awake() {}
+
 Bytes installed_ram() {
   const Bytes installed = parse_number<Bytes>(word_in("/proc/meminfo", "MemTotal:")).value_or(0) * 1024;
   return std::min(installed, parse_number<Bytes>(word_in("/sys/fs/cgroup/memory.max")).value_or(installed));
@@ -96,6 +102,10 @@ fs::path own_program() {
 
 fs::path null_device() {
   return "/dev/null";
+}
+
+fs::path word_list_folder() {
+  return "/usr/share/dict";
 }
 
 UserFolders user_folders(const Environment& environment) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "platform/system.hpp"
 #include "rig/doctor/each_group.hpp"
 #include "util/strings.hpp"
 
@@ -31,6 +32,11 @@ void examine_fit(Diagnosis& diagnosis) {
 
 void examine_build(Diagnosis& diagnosis) {
   const ServerBuild& build = diagnosis.build;
+  if (runs_on_windows() && !diagnosis.hardware.described) {
+    diagnosis.advice.push_back({"addon-for-linux", Severity::note,
+                                "The add-on for faster attention is for Linux. Here llama.cpp uses its own attention.",
+                                "Nothing is needed. All else works as on Linux."});
+  }
   if (!build.found) {
     diagnosis.advice.push_back({"no-llama-server", Severity::fault, "There is no llama-server on PATH.", k_build_anew});
     return;
@@ -40,7 +46,8 @@ void examine_build(Diagnosis& diagnosis) {
     diagnosis.advice.push_back(
         {"system-config", Severity::note,
          fmt::format("llama-server takes from {} whatever the plan does not set.", build.config_file),
-         "Move that file to ~/.config/llama.cpp/, where it does not reach the rig's servers."});
+         runs_on_windows() ? "Rename that file while the rig runs."
+                           : "Move that file to ~/.config/llama.cpp/, where it does not reach the rig's servers."});
   }
 
   if (diagnosis.hardware.has_avx2 && contains(build.system_info, "CPU : ") &&

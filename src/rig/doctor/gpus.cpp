@@ -1,7 +1,36 @@
+#include "platform/system.hpp"
 #include "rig/doctor/each_group.hpp"
+#include "util/strings.hpp"
 
 namespace tomeglot {
 namespace {
+
+std::string as_administrator(const std::string& command) {
+  return fmt::format("{}:\n  {}{}",
+                     runs_on_windows() ? " in a terminal that runs as administrator, and reboot" : ", and reboot",
+                     runs_on_windows() ? "" : "sudo ", command);
+}
+
+void examine_driver_mode(const Gpu& gpu, std::vector<Advice>& advice) {
+  if (gpu.driver_mode == DriverMode::tcc) {
+    advice.push_back(
+        {"tcc", Severity::note,
+         fmt::format("Windows drives {} in TCC mode, which is the best for a llama-server with CUDA. Vulkan, WSL2 "
+                     "and Task Manager do not see it.",
+                     gpu.label()),
+         "Leave it so. nvidia-smi shows its load."});
+  } else if (gpu.driver_mode == DriverMode::wddm) {
+    const bool could_be_tcc = contains(gpu.name, "Tesla") && !gpu.drives_display;
+    advice.push_back(
+        {"wddm", could_be_tcc ? Severity::slow : Severity::note,
+         fmt::format("Windows drives {} in WDDM mode. When its memory is full, the driver moves some to RAM, and "
+                     "a server then turns slow where it would have failed and been given less.",
+                     gpu.label()),
+         could_be_tcc ? "Put it in TCC mode" + as_administrator(fmt::format("nvidia-smi -i {} -dm TCC", gpu.index))
+                      : "In NVIDIA Control Panel, under Manage 3D settings, set CUDA - Sysmem Fallback Policy to "
+                        "Prefer No Sysmem Fallback."});
+  }
+}
 
 void examine_gpu(const Gpu& gpu, std::vector<Advice>& advice) {
   // GPUs with HBM (compute capability x.0 from 6.0 on) keep their check bits apart, at no cost.
@@ -9,7 +38,7 @@ void examine_gpu(const Gpu& gpu, std::vector<Advice>& advice) {
     advice.push_back(
         {"ecc", Severity::slow,
          fmt::format("ECC is on for {}. On a P40 that costs 1.5 GB and about 9% of the speed.", gpu.label()),
-         fmt::format("Turn it off, and reboot:\n  sudo nvidia-smi -i {} -e 0", gpu.index)});
+         "Turn it off" + as_administrator(fmt::format("nvidia-smi -i {} -e 0", gpu.index))});
   }
   if (gpu.used > k_most_for_a_desktop) {
     advice.push_back(
@@ -56,10 +85,12 @@ void examine_gpus(Diagnosis& diagnosis) {
   } else if (!diagnosis.hardware.driver_fault.empty() && diagnosis.hardware.gpus.empty()) {
     diagnosis.advice.push_back(
         {"no-driver", Severity::fault, fmt::format("No card can be used: {}", diagnosis.hardware.driver_fault),
-         "Install NVIDIA's driver, and reboot. Pascal cards need the closed one, version 580 or older."});
+         fmt::format("Install NVIDIA's driver, and reboot. Pascal cards need {}version 580 or older.",
+                     runs_on_windows() ? "" : "the closed one, ")});
   }
   for (const Gpu& gpu : diagnosis.hardware.gpus) {
     examine_gpu(gpu, diagnosis.advice);
+    examine_driver_mode(gpu, diagnosis.advice);
   }
   for (const PlannedServer& server : diagnosis.plan.servers) {
     examine_placement(server, diagnosis.advice);

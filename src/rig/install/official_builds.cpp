@@ -22,20 +22,28 @@ struct PublishedBuild {
   int64_t least_glibc;      ///< 2.34 for what is built on Ubuntu 22.04, and 2.38 on 24.04
   int64_t megabytes;        ///< 0 if unknown
   int64_t cuda_libraries_megabytes = 0;
+
+  bool is_for_windows() const { return ending.starts_with("win-"); }
 };
 
 // The best first. CUDA 13 would add no desktop GPU, and ROCm and SYCL need gigabytes of their own to be installed.
 constexpr auto k_published_builds = std::to_array<PublishedBuild>({
-    {BackEnd::cuda, "CUDA 12.8", "x64", "cuda-12.8-x64", 38, 199, 594},
-    {BackEnd::vulkan, "Vulkan", "x64", "vulkan-x64", 34, 36},
-    {BackEnd::vulkan, "Vulkan", "arm64", "vulkan-arm64", 38, 0},
-    {BackEnd::cpu, "CPU", "x64", "x64", 34, 23},
-    {BackEnd::cpu, "CPU", "arm64", "arm64", 38, 19},
+    {BackEnd::cuda, "CUDA 12.8", "x64", "ubuntu-cuda-12.8-x64.tar.gz", 38, 199, 594},
+    {BackEnd::vulkan, "Vulkan", "x64", "ubuntu-vulkan-x64.tar.gz", 34, 36},
+    {BackEnd::vulkan, "Vulkan", "arm64", "ubuntu-vulkan-arm64.tar.gz", 38, 0},
+    {BackEnd::cpu, "CPU", "x64", "ubuntu-x64.tar.gz", 34, 23},
+    {BackEnd::cpu, "CPU", "arm64", "ubuntu-arm64.tar.gz", 38, 19},
+    {BackEnd::cuda, "CUDA 12.4", "x64", "win-cuda-12.4-x64.zip", 0, 319, 391},
+    {BackEnd::vulkan, "Vulkan", "x64", "win-vulkan-x64.zip", 0, 39},
+    {BackEnd::cpu, "CPU", "x64", "win-cpu-x64.zip", 0, 25},
 });
 
 /// Most GPUs get intermediate code only, which a driver can compile only if it is as new as the toolkit.
-int64_t least_driver_for(const Gpu& gpu) {
+int64_t least_driver_for(const Gpu& gpu, const PublishedBuild& build) {
   const bool has_machine_code = gpu.compute_capability == 86 || gpu.compute_capability == 89;
+  if (build.is_for_windows()) {
+    return has_machine_code ? 528 : 551;
+  }
   return has_machine_code ? 550 : 570;  // even machine code is compressed in a way that came with 550
 }
 
@@ -43,13 +51,17 @@ std::optional<std::string> why_unsuited(const PublishedBuild& build, const std::
   if (const auto glibc = glibc_minor_version(); glibc && *glibc < build.least_glibc) {
     return fmt::format("needs glibc 2.{}, and this system has 2.{}", build.least_glibc, *glibc);
   }
+  if (const auto tcc = std::ranges::find(gpus, DriverMode::tcc, &Gpu::driver_mode);
+      tcc != gpus.end() && build.back_end == BackEnd::vulkan) {
+    return fmt::format("cannot use {}, which Windows drives in TCC mode", tcc->label());
+  }
   for (const Gpu& gpu : build.back_end == BackEnd::cuda ? gpus : std::vector<Gpu>{}) {
     if (gpu.predates_cuda_12()) {
       return fmt::format("has no code for {}", gpu.label());
     }
-    if (gpu.driver > 0 && gpu.driver < least_driver_for(gpu)) {
-      return fmt::format("needs NVIDIA's driver {} or later for {}, and this system has {}", least_driver_for(gpu),
-                         gpu.label(), gpu.driver);
+    if (gpu.driver > 0 && gpu.driver < least_driver_for(gpu, build)) {
+      return fmt::format("needs NVIDIA's driver {} or later for {}, and this system has {}",
+                         least_driver_for(gpu, build), gpu.label(), gpu.driver);
     }
   }
   return std::nullopt;
@@ -76,13 +88,16 @@ BuildChoice choose_official_builds(const std::vector<Gpu>& gpus, const std::stri
   };
   BuildChoice choice;
   for (const PublishedBuild& row : k_published_builds) {
-    if (mirror == k_no_mirror || row.processor != processor_family() || !is_meant_for(row.back_end, gpus)) {
+    if (mirror == k_no_mirror || row.is_for_windows() != runs_on_windows() || row.processor != processor_family() ||
+        !is_meant_for(row.back_end, gpus)) {
       continue;
     }
-    const std::string name = fmt::format("llama-{}-bin-ubuntu-{}.tar.gz", k_pinned_release, row.ending);
+    const std::string name = fmt::format("llama-{}-bin-{}", k_pinned_release, row.ending);
     OfficialBuild build{std::string(row.kind), {archive(name, row.megabytes)}};
     if (row.back_end == BackEnd::cuda) {
-      build.archives.push_back(archive("cudart-" + name, row.cuda_libraries_megabytes));
+      const std::string untagged = fmt::format("llama-bin-{}", row.ending);
+      build.archives.push_back(
+          archive("cudart-" + (row.is_for_windows() ? untagged : name), row.cuda_libraries_megabytes));
     }
     if (const auto why = why_unsuited(row, gpus)) {
       choice.passed_over.push_back(fmt::format("{} {}", build.label(), *why));

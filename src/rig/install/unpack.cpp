@@ -18,7 +18,8 @@ constexpr Bytes k_most_unpacked = 8 * k_gibibyte;
 
 /// A backslash or a colon leads elsewhere on Windows.
 bool is_plain_file_name(std::string_view name) {
-  return !name.empty() && name != "." && name != ".." && name.find_first_of("/\\:") == std::string_view::npos;
+  return !name.empty() && name != "." && name != ".." && name.find_first_of("/\\:") == std::string_view::npos &&
+         allowed_name(name) == name;
 }
 
 /// libarchive only reads. We write the files ourselves, so that one rule decides where they may go.
@@ -27,8 +28,12 @@ class Unpacker : public NonCopyable {
   Unpacker(fs::path archive, fs::path folder) : m_archive(std::move(archive)), m_folder(std::move(folder)) {}
 
   void run() {
-    archive_read_support_filter_gzip(m_reader.get());
-    archive_read_support_format_tar(m_reader.get());
+    if (m_is_zip) {
+      archive_read_support_format_zip_streamable(m_reader.get());
+    } else {
+      archive_read_support_filter_gzip(m_reader.get());
+      archive_read_support_format_tar(m_reader.get());
+    }
     if (archive_read_open(m_reader.get(), this, nullptr, supply, nullptr) != ARCHIVE_OK) {
       fail_as_damaged();
     }
@@ -73,7 +78,7 @@ class Unpacker : public NonCopyable {
       fail(fmt::format("the path '{}' leads out of the archive's folder", printable(name, "")));
     }
     fs::path place = m_folder;
-    for (const std::string_view part : std::span(parts).subspan(1)) {
+    for (const std::string_view part : std::span(parts).subspan(m_is_zip ? 0 : 1)) {
       place /= to_path(part);
     }
     return place;
@@ -109,6 +114,7 @@ class Unpacker : public NonCopyable {
   }
 
   void write(const fs::path& file) {
+    const GrowingFile growing(file);
     for (la_ssize_t count = 1; count > 0;) {
       Cancellation().throw_if_cancelled();
       count = archive_read_data(m_reader.get(), m_unpacked.data(), m_unpacked.size());
@@ -119,7 +125,7 @@ class Unpacker : public NonCopyable {
       if (m_written > k_most_unpacked) {
         fail(fmt::format("it holds more than {}", size_text(k_most_unpacked)));
       }
-      if (!try_appending(file, std::string_view(m_unpacked).substr(0, count))) {
+      if (!growing.append(std::string_view(m_unpacked).substr(0, count))) {
         fail_to_write(file, last_system_error());
       }
     }
@@ -128,6 +134,7 @@ class Unpacker : public NonCopyable {
 
   fs::path m_archive;
   fs::path m_folder;
+  bool m_is_zip = extension_of(m_archive) == ".zip";
   std::unique_ptr<std::istream> m_input = open_to_read(m_archive);
   std::string m_packed = std::string(k_mebibyte, '\0');
   std::string m_unpacked = std::string(k_mebibyte, '\0');

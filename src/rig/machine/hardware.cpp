@@ -81,14 +81,30 @@ tl::expected<std::vector<Gpu>, std::string> ask_nvidia_smi() {
   }
 }
 
-/// Windows' own nvidia-smi can be run from inside WSL2.
-std::string ask_windows_for_hidden_gpus() {
+/// Each GPU's name and mode, in the order of their indices. Windows' own nvidia-smi can be run from inside WSL2 too.
+std::vector<std::pair<std::string, DriverMode>> ask_windows_for_modes() {
   const auto reply =
       capture({"nvidia-smi.exe", {"--query-gpu=name,driver_model.current", "--format=csv,noheader"}}, Seconds(30));
+  return transformed(split_lines(reply ? std::string_view(reply->output) : ""), [](std::string_view line) {
+    const DriverMode mode = trim(line).ends_with(", TCC")    ? DriverMode::tcc
+                            : trim(line).ends_with(", WDDM") ? DriverMode::wddm
+                                                             : DriverMode::unknown;
+    return std::pair(std::string(line.substr(0, line.rfind(','))), mode);
+  });
+}
+
+void add_driver_modes(std::vector<Gpu>& gpus) {
+  const auto modes = ask_windows_for_modes();
+  for (Gpu& gpu : gpus) {
+    gpu.driver_mode = gpu.index < std::ssize(modes) ? modes[gpu.index].second : DriverMode::unknown;
+  }
+}
+
+std::string ask_windows_for_hidden_gpus() {
   std::vector<std::string> names;
-  for (const std::string_view line : split_lines(reply ? std::string_view(reply->output) : "")) {
-    if (trim(line).ends_with(", TCC")) {
-      names.emplace_back(line.substr(0, line.rfind(',')));
+  for (const auto& [name, mode] : ask_windows_for_modes()) {
+    if (mode == DriverMode::tcc) {
+      names.push_back(name);
     }
   }
   return names.empty() ? "" : fmt::format("WSL2 cannot use {}, which Windows drives in TCC mode", join(names, " and "));
@@ -180,6 +196,9 @@ Hardware probe_hardware() {
                                 : "";
   } else if (auto gpus = ask_nvidia_smi()) {
     hardware.gpus = std::move(*gpus);
+    if (runs_on_windows()) {
+      add_driver_modes(hardware.gpus);
+    }
   } else {
     hardware.driver_fault = gpus.error();
   }

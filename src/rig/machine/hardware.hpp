@@ -8,6 +8,9 @@
 
 namespace tomeglot {
 
+/// How Windows drives an NVIDIA GPU: as a display adapter, or for computing alone, which is a Tesla's default.
+enum class DriverMode { unknown, wddm, tcc };
+
 struct Gpu {
   int64_t index = 0;  ///< as nvidia-smi counts
   std::string name;
@@ -19,6 +22,7 @@ struct Gpu {
   int64_t driver = 0;              ///< 570 for NVIDIA's 570.86; 0 if unknown
   int64_t compute_capability = 0;  ///< 61 for a P40; 0 if unknown
   int64_t pcie_lanes = 0;          ///< 0 if unknown
+  DriverMode driver_mode = DriverMode::unknown;
   bool ecc = false;
   bool drives_display = false;
   bool is_nvidia = true;
@@ -52,7 +56,8 @@ struct Hardware {
 };
 
 constexpr std::string_view k_wsl_remedy =
-    "Run llama.cpp's Windows build on Windows itself, and name that server with --translator URL";
+    "Use Tomeglot for Windows. Or run llama.cpp's Windows build on Windows itself, and name that server with "
+    "--translator URL";
 
 /// Only reads: it never changes a GPU's settings.
 Hardware probe_hardware();

@@ -21,7 +21,8 @@ std::string ask(const ServerBuild& build, const std::vector<std::string>& argume
   if (!reply) {
     throw Error("{} {}", path_text(build.program), reply.error());
   }
-  return reply->output + "\n" + reply->errors;
+  // Windows gives a program that it cannot load no chance to speak.
+  return reply->output + "\n" + reply->errors + (reply->exit.code < 0 ? "(it " + reply->exit.describe() + ")" : "");
 }
 
 /// The log of a server that fails to load a model, which takes it no time.

@@ -1,6 +1,8 @@
 #include "rig/models/checksum.hpp"
 
-#include <sha2.h>
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
 
 #include <array>
 
@@ -11,7 +13,7 @@
 namespace tomeglot {
 
 struct FileChecksum::State {
-  SHA2_CTX context;
+  std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context{EVP_MD_CTX_new(), EVP_MD_CTX_free};
 };
 
 FileChecksum::FileChecksum(fs::path file) : m_file(std::move(file)), m_state(std::make_unique<State>()) {
@@ -21,7 +23,7 @@ FileChecksum::FileChecksum(fs::path file) : m_file(std::move(file)), m_state(std
 FileChecksum::~FileChecksum() = default;
 
 void FileChecksum::restart() {
-  SHA256Init(&m_state->context);
+  EVP_DigestInit(m_state->context.get(), EVP_sha256());
   m_size = 0;
 }
 
@@ -44,14 +46,16 @@ void FileChecksum::catch_up(const std::function<void(Bytes)>& progress) {
 }
 
 void FileChecksum::add(std::string_view bytes) {
-  SHA256Update(&m_state->context, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+  EVP_DigestUpdate(m_state->context.get(), bytes.data(), bytes.size());
   m_size += std::ssize(bytes);
 }
 
 std::string FileChecksum::text() const {
-  SHA2_CTX spent = m_state->context;
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
-  return SHA256End(&spent, digits.data());
+  const State spent;
+  EVP_MD_CTX_copy(spent.context.get(), m_state->context.get());
+  std::array<uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  EVP_DigestFinal(spent.context.get(), digest.data(), nullptr);
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 std::string sha256_in(std::string_view etag) {

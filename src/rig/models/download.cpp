@@ -23,7 +23,7 @@ fs::path version_of(const fs::path& file) {
 
 /// Nothing if the system does not tell.
 std::optional<Bytes> room_for(const fs::path& file) {
-  fs::path folder = fs::absolute(file);
+  fs::path folder = absolute_path(file);
   std::error_code failed;
   while (!fs::is_directory(folder, failed) && folder.has_relative_path()) {
     folder = folder.parent_path();
@@ -63,6 +63,7 @@ class Transfer {
     }
     request.on_data = [this](const FileReply& reply, std::string_view bytes) { return take(reply, bytes); };
     FileReply reply = send_file_request(request);
+    m_open_part.reset();
     if (m_outdated || (reply.status == 416 && request.from)) {
       drop_part();
       return Setback{"the file has changed on the server"};
@@ -90,7 +91,7 @@ class Transfer {
       }
       bytes.remove_prefix(m_checksum.size() > 0 && !bytes.empty() ? 1 : 0);
     }
-    append(m_part, bytes);
+    append(m_open_part ? *m_open_part : m_open_part.emplace(m_part), bytes);
     m_checksum.add(bytes);
     report(m_checksum.size(), m_size);
     return true;
@@ -110,7 +111,7 @@ class Transfer {
     } else {
       drop_part();
       fs::resize_file(version_of(m_wanted.file), 0);
-      append(version_of(m_wanted.file), reply.header("etag") + "\n" + m_sha256);
+      append(GrowingFile(version_of(m_wanted.file)), reply.header("etag") + "\n" + m_sha256);
       m_size = parse_number<Bytes>(reply.header("content-length")).value_or(0);
     }
     const Bytes missing = m_size - m_checksum.size();
@@ -129,8 +130,8 @@ class Transfer {
                                                                       : lines[0] == reply.header("etag");
   }
 
-  void append(const fs::path& file, std::string_view bytes) const {
-    if (!try_appending(file, bytes)) {
+  void append(const GrowingFile& file, std::string_view bytes) const {
+    if (!file.append(bytes)) {
       const std::string cause = last_system_error();
       throw Error("{}: cannot write it: {}. {}", path_text(m_wanted.file), cause, k_make_room);
     }
@@ -163,13 +164,14 @@ class Transfer {
       throw;
     }
     sync_file(m_part);
-    fs::rename(m_part, m_wanted.file);
+    rename_file(m_part, m_wanted.file);
   }
 
   const Download& m_wanted;
   const DownloadWatcher& m_watcher;
   fs::path m_part;
-  FileChecksum m_checksum;  ///< of all that is in the part
+  std::optional<GrowingFile> m_open_part;  ///< during a request
+  FileChecksum m_checksum;                 ///< of all that is in the part
   std::string m_sha256;
   Bytes m_size = 0;
   bool m_begun = false;
@@ -181,7 +183,7 @@ class Transfer {
 }  // namespace
 
 void download(const Download& wanted, const DownloadWatcher& watcher) {
-  const fs::path folder = fs::absolute(wanted.file).parent_path();
+  const fs::path folder = absolute_path(wanted.file).parent_path();
   std::error_code failed;
   if (fs::create_directories(folder, failed); failed) {
     throw Error("{}: cannot make this folder: {}", path_text(folder), failed.message());

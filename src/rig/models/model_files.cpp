@@ -15,7 +15,7 @@ namespace {
 fs::path find_head_beside(const ModelShape& model) {
   std::vector<fs::path> heads;
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(model.file).parent_path(), ignored)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(absolute_path(model.file).parent_path(), ignored)) {
     const fs::path& file = entry.path();
     const std::string name = ascii_lower(path_text(file.filename()));
     if (name.ends_with(".gguf") && (contains(name, "mtp") || contains(name, "assistant"))) {

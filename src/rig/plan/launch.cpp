@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "platform/shell_words.hpp"
 #include "platform/system.hpp"
 #include "rig/plan/option_table.hpp"
-#include "util/shell_words.hpp"
 #include "util/strings.hpp"
 
 namespace tomeglot {
@@ -217,15 +217,15 @@ Launch without_key(Launch launch) {
 }
 
 std::string shell_line(const Launch& launch) {
-  const std::string key = "\"${TOMEGLOT_RIG_KEY:?}\"";
+  constexpr std::string_view k_own_key = "TOMEGLOT_RIG_KEY";
   std::vector<std::string> words;
   for (const auto& [name, value] : launch.environment) {
-    words.push_back(name + "=" + (name == k_key_variable ? key : shell_word(value)));
+    words.push_back(name == k_key_variable ? shell_copy(name, k_own_key) : shell_assignment(name, value));
   }
-  words.push_back(shell_word(path_text(launch.program)));
+  words.push_back(shell_word(native_text(launch.program)));
   words.push_back(shell_words(launch.arguments));
   if (launch.needs_key_flag) {
-    words.push_back("--api-key " + key);
+    words.push_back("--api-key " + shell_variable(k_own_key));
   }
   return join(words, " ");
 }

@@ -156,7 +156,7 @@ class Seam {
   }
 
   bool is_in_speech() const {
-    constexpr long k_lines_searched = 100;
+    constexpr ptrdiff_t k_lines_searched = 100;
     const auto end = m_so_far.rbegin() + std::min(std::ssize(m_so_far), k_lines_searched);
     for (auto line = m_so_far.rbegin(); line != end; ++line) {
       const std::u32string text = to_utf32(line->printed->text);

@@ -7,6 +7,7 @@
 #include "formats/import/pdf/accounts.hpp"
 #include "formats/import/pdf/paragraphs.hpp"
 #include "manuscript/manuscript_builder.hpp"
+#include "platform/system.hpp"
 #include "text/unicode.hpp"
 #include "util/strings.hpp"
 
@@ -53,7 +54,10 @@ void forget_pages(Block& block) {
 
 LoadedBook import_book(std::string_view bytes, const fs::path& name) {
   refuse_cut_off(bytes, name);
-  const Conversion poppler(bytes, name, "book.pdf", "It comes with Poppler: sudo apt install poppler-utils");
+  const Conversion poppler(
+      bytes, name, "book.pdf",
+      fmt::format("It comes with Poppler: {}",
+                  runs_on_windows() ? "winget install oschwartz10612.Poppler" : "sudo apt install poppler-utils"));
   std::vector<Page> pages = read_words(poppler.run("pdftotext", {"-tsv", "-nodiag", "-enc", "UTF-8"}, "words.tsv"));
   // Before the pictures are taken out, which is slow in a scan.
   refuse_scan(std::ranges::count_if(pages, [](const Page& page) { return !page.words.empty(); }), pages.size(), name);

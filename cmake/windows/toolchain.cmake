@@ -1,0 +1,15 @@
+# Compiles for 64-bit Windows with Debian's mingw, against what scripts/windows/libraries has put into .tools/windows.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+
+cmake_path(SET windows_tools NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../.tools/windows)
+set(CMAKE_FIND_ROOT_PATH ${windows_tools}/built ${windows_tools}/conda/Library)
+set(CMAKE_SYSTEM_PREFIX_PATH /)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(ENV{PKG_CONFIG_LIBDIR} ${windows_tools}/built/lib/pkgconfig)

@@ -1,0 +1,10 @@
+# The programs that the tests run under Wine beside tomeglot.exe.
+add_custom_target(windows-test-tools)
+foreach(tool as_a_user relay stand_in_server)
+  add_executable(${tool} ${tool}.cpp)
+  set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests UNITY_BUILD OFF)
+  target_compile_options(${tool} PRIVATE -O0)
+  target_link_options(${tool} PRIVATE -static -s -municode)
+  target_link_libraries(${tool} PRIVATE PkgConfig::cpp-httplib)
+  add_dependencies(windows-test-tools ${tool})
+endforeach()
