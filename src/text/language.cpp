@@ -72,7 +72,7 @@ std::string locale_of_tag(const std::string& tag) {
 
 std::optional<std::string> find_locale(std::string_view text) {
   const std::string wanted = ascii_lower(replace_all(trim(text), "_", "-"));
-  const std::string tagged = locale_of_tag(wanted);
+  std::string tagged = locale_of_tag(wanted);
   // ICU gives the code back when it has no name for it.
   const std::string code = part_of_locale(tagged, uloc_getLanguage);
   if (!code.empty() && !is_one_of(code, "und mul zxx") && language_name(tagged) != code) {

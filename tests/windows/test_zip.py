@@ -18,6 +18,7 @@ IN_EVERY_WINDOWS = re.compile(
     r"api-ms-win-.*|(advapi32|bcrypt|crypt32|iphlpapi|kernel32|msvcrt|ntdll|ole32|secur32|setupapi|shell32|shlwapi"
     r"|user32|wldap32|ws2_32)\.dll"
 )
+SOURCES = ROOT / ".tools/windows/sources"
 DISPLAYS = "{4d36e968-e325-11ce-bfc1-08002be10318}"
 
 
@@ -63,6 +64,7 @@ def test_it_carries_its_libraries_and_their_licences(unpacked):
     assert "kernel32.dll" in outside and [name for name in outside if not IN_EVERY_WINDOWS.fullmatch(name)] == []
     assert "Daniel Stenberg" in (unpacked / "licences/conda-forge/libcurl/COPYING").read_text()
     assert "Lesser General Public" in (unpacked / "licences/debian/libcsv.txt").read_text()
+    assert all((unpacked / f"licences/debian/{log.stem}.txt").exists() for log in SOURCES.glob("*.log"))
     assert "GPL" not in (unpacked / "licences/conda-forge/README.txt").read_text()
     assert (unpacked / "words/american-english-large").exists()
 
