@@ -19,18 +19,17 @@ struct FolderListing {
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" _WDIR* _wopendir(const wchar_t* folder) {
-  if (*folder == 0) {
-    errno = ENOENT;
+  const DWORD attributes = ::GetFileAttributesW(folder);
+  if (attributes == INVALID_FILE_ATTRIBUTES || (attributes & FILE_ATTRIBUTE_DIRECTORY) == 0) {
+    errno = attributes == INVALID_FILE_ATTRIBUTES ? ENOENT : ENOTDIR;  // by which fs::remove_all knows a file
     return nullptr;
   }
   auto listing = std::make_unique<FolderListing>();
   listing->search = ::FindFirstFileW((std::filesystem::path(folder) / "*").c_str(), &listing->next);
   listing->has_next = listing->search != INVALID_HANDLE_VALUE;
   // The root of an empty drive has no "." to find.
-  if (const DWORD error = ::GetLastError();
-      !listing->has_next &&
-      (error != ERROR_FILE_NOT_FOUND || ::GetFileAttributesW(folder) == INVALID_FILE_ATTRIBUTES)) {
-    errno = error == ERROR_ACCESS_DENIED ? EACCES : ENOENT;
+  if (!listing->has_next && ::GetLastError() != ERROR_FILE_NOT_FOUND) {
+    errno = EACCES;
     return nullptr;
   }
   return reinterpret_cast<_WDIR*>(listing.release());
