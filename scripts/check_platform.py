@@ -71,9 +71,10 @@ class Program:
         self.starts = sorted(self.names)
         self.c_library = set(re.findall(r" (\w+)@+GLIBC_", output_of("nm", "--dynamic", "--undefined-only", file)))
 
-        # A call is the byte E8 and a distance. Such bytes within other instructions all but never hit a function.
+        # A call is the byte E8 and a distance. Such bytes also occur within other instructions: see `is_call`.
         (text,) = re.findall(r"\.text +(\w+) +(\w+) +\w+ +(\w+)", output_of("objdump", "--section-headers", file))
         size, address, offset = (int(field, 16) for field in text)
+        self.to_offset = offset - address
         code = file.read_bytes()[offset : offset + size]
         self.calls: dict[int, list[int]] = defaultdict(list)
         for call in re.finditer(rb"\xe8", code[:-4]):
@@ -83,6 +84,13 @@ class Program:
 
     def function_at(self, address: int) -> int:
         return self.starts[bisect.bisect(self.starts, address) - 1]
+
+    def is_call(self, address: int) -> bool:
+        """Whether an instruction starts there. Disassembling all of the program would take far longer."""
+        start, place = self.function_at(address) + self.to_offset, address + self.to_offset
+        span = [f"--start-address={start}", f"--stop-address={place + 5}"]
+        listing = output_of("objdump", "-D", "-b", "binary", "-m", "i386:x86-64", "--wide", *span, self.file)
+        return re.search(rf"^ *{place:x}:\te8 ", listing, re.M) is not None
 
     def imports(self) -> Iterator[tuple[int, str]]:
         """The stubs through which it calls shared libraries, by mold's names for them."""
@@ -125,9 +133,15 @@ def program_faults(program: Program, source: Path) -> Iterator[str]:
             caller = program.function_at(call)
             if file.is_relative_to(source):
                 is_platform = file.is_relative_to(source / "platform")
-                if not is_platform and not is_allowed(name, file.read_text().split("\n")[line - 1]):
+                text = file.read_text().split("\n")[line - 1]
+                if not is_platform and not is_allowed(name, text) and program.is_call(call):
                     yield f"{file}:{line}: {what}"
-            elif "path" in what and not CONVERTS_FOR_ITSELF.search(str(file)) and caller not in refused:
+            elif (
+                "path" in what
+                and not CONVERTS_FOR_ITSELF.search(str(file))
+                and caller not in refused
+                and program.is_call(call)
+            ):
                 refused[caller] = (what, name)
                 functions.append(caller)
 
