@@ -56,8 +56,8 @@ struct Hardware {
 };
 
 constexpr std::string_view k_wsl_remedy =
-    "Use Tomeglot for Windows. Or run llama.cpp's Windows build on Windows itself, and name that server with "
-    "--translator URL";
+    "Run llama.cpp's Windows build on Windows itself, and name that server with --translator URL. Or use Tomeglot "
+    "for Windows";
 
 /// Only reads: it never changes a GPU's settings.
 Hardware probe_hardware();
