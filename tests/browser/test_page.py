@@ -442,6 +442,7 @@ def test_from_an_empty_home_to_a_downloaded_book_by_clicks(machine, open_tab):
         expect_heading(page, re.compile("Downloading: (49|50)%"), timeout=60_000)
         picture(page, "06-downloading")
         press(page, "Pause")
+        expect(page.get_by_role("button", name="Translate", exact=True)).to_be_visible()  # it has stopped
         hub.may_close.set()
         press(page, "Translate")
         expect(run.locator(".file")).to_contain_text(["of it is here"])

@@ -132,7 +132,8 @@ class WineProcess(subprocess.Popen):
         if Path(env.get("HOME", "/")).is_relative_to(cwd):  # Wine takes the user's folders from its registry
             places = {"XDG_DATA_HOME": ".local/share", "XDG_CONFIG_HOME": ".config", "XDG_CACHE_HOME": ".cache"}
             env = {name: f"{env['HOME']}/{place}" for name, place in places.items()} | env
-        super().__init__(["wine", *command], cwd=cwd, env=env, **options)
+        # With random addresses, Linux now and then puts the heap where Wine must map Windows' own pages.
+        super().__init__(["setarch", "-R", "wine", *command], cwd=cwd, env=env, **options)
 
     def send_signal(self, number):
         self.asked_by = number
